@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(stallscope VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Why a GPU or CPU kernel is slow, on which line, and what fixing it would gain")
+
+option(STALLSCOPE_TESTS "Build the tests" ON)
+option(STALLSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# No fused multiply-add: results must not depend on the processor.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${STALLSCOPE_WERROR}>:-Werror>)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem iostreams json program_options)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# The build tree and an installation have the same shape, so the program finds both from its own path.
+set(STALLSCOPE_PLUGIN_DIR lib/stallscope/plugins)
+set(STALLSCOPE_DATA_DIR share/stallscope)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${STALLSCOPE_DATA_DIR})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/${STALLSCOPE_DATA_DIR}/configs SYMBOLIC)
+install(DIRECTORY configs examples DESTINATION ${STALLSCOPE_DATA_DIR})
+install(DIRECTORY docs DESTINATION share/doc/stallscope)
+install(FILES README.md DESTINATION share/doc/stallscope)
+
+add_subdirectory(sdk)
+add_subdirectory(framework)
+add_subdirectory(plugins)
+
+if(STALLSCOPE_TESTS)
+  enable_testing()
+  # add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+find_package(yaml-cpp REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
