@@ -15,6 +15,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # No fused multiply-add: results must not depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${STALLSCOPE_WERROR}>:-Werror>)
+# GCC 12 reports an impossible overlap in `"text" + std::string` (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
