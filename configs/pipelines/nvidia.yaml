@@ -21,7 +21,19 @@ params:
     help: keep the launch with this ID in Nsight Compute
     type: integer
     flags: [-id, --id]
+  rules:
+    help: rule file that adds to the bundled rules, or changes them
+    type: path
+    repeat: true
+  explain:
+    help: show the arithmetic behind each speedup
+    type: bool
+  sass:
+    help: list the machine code with nvdisasm (an HTML report does so unasked)
+    type: bool
 read:
   - {use: ncu, path: "${input}", source: "${source}", source_root: "${source_root}", nvtx: "${nvtx}", id: "${id}"}
-analyze: []
+analyze:
+  - {use: nvidia-quantities, sass: "${sass}"}
+  - {use: diagnose, rules: "${rules}", explain: "${explain}"}
 plain_output: {use: svg, suffix: .svg}

@@ -1,0 +1,164 @@
+#include "facts.hpp"
+
+#include <stallscope/display.hpp>
+
+namespace stallscope::diagnose {
+namespace {
+
+constexpr std::string_view busy_prefix = "busy_";
+constexpr std::string_view stall_prefix = "stall_";
+constexpr std::string_view waiting_prefix = "waiting_";
+
+} // namespace
+
+std::string format_figure(double value, std::string_view format) {
+    if (std::isfinite(value) && format == "%") {
+        return format_fixed(100 * value, value > 0 && value < 0.01 ? 1 : 0) + "%";
+    }
+    if (std::isfinite(value) && format.size() == 1 && is_digit(format[0])) {
+        return format_fixed(value, format[0] - '0');
+    }
+    return format_value(value, format);
+}
+
+Facts::Facts(const Context& context, const RuleBook& book)
+    : book_(&book), quantities_(context.table("quantities")),
+      others_{context.table("counters"), context.table("launches")},
+      scope_(book.terms(), quantities_.rows(), [this](std::string_view name) { return find_column(name); }) {
+    for (const Column& column : quantities_.columns()) {
+        if (column.name().starts_with(busy_prefix)) {
+            resources_.push_back({book.resource(column.name().substr(busy_prefix.size())), column});
+        } else if (column.name().starts_with(stall_prefix)) {
+            const std::string_view kind = column.name().substr(stall_prefix.size());
+            waits_.push_back({std::string(kind), book.is_queue(kind), column});
+        }
+    }
+    derive_totals();
+}
+
+void Facts::derive_totals() {
+    ColumnBuilder& stall_total = derived_.column({"stall_total"});
+    ColumnBuilder& busiest = derived_.column({"busiest"});
+    ColumnBuilder& saturation = derived_.column({"saturation"});
+    ColumnBuilder& busiest_resource = derived_.column({"busiest_resource", Type::text});
+    for (std::size_t row = 0; row < quantities_.rows(); ++row) {
+        double total = 0;
+        for (const Wait& wait : waits_) {
+            total += number_or(wait.time.number(row), 0);
+        }
+        stall_total.push(total > 0 ? total : absent_number);
+
+        const Busy* top = nullptr;
+        double top_saturation = -1;
+        for (const Busy& busy : resources_) {
+            if (const double own = busy.share.number(row) / busy.resource.reach; own > top_saturation) {
+                top = &busy;
+                top_saturation = own;
+            }
+        }
+        busiest.push(top != nullptr ? top->share.number(row) : absent_number);
+        saturation.push(top != nullptr ? top_saturation : absent_number);
+        top != nullptr ? busiest_resource.push(top->resource.label) : busiest_resource.push(absent);
+    }
+}
+
+Operand Facts::find_column(std::string_view name) {
+    if (const Column own = quantities_[name]) {
+        return own;
+    }
+    if (const Column derived = derived_.view()[name]) {
+        return derived;
+    }
+    if (name.starts_with(waiting_prefix)) {
+        return waiting_share(name, name.substr(waiting_prefix.size()));
+    }
+    for (const Table& table : others_) {
+        if (table[name]) {
+            return aligned(table, name);
+        }
+    }
+    return {};
+}
+
+// The states of a warp are exhaustive, so one that a profiler does not have takes none of the time.
+Column Facts::waiting_share(std::string_view name, std::string_view kind) {
+    const Column time = quantities_[std::string(stall_prefix).append(kind)];
+    const Column total = derived_.column({"stall_total"}).view();
+    ColumnBuilder& share = derived_.column({std::string(name)});
+    for (std::size_t row = 0; row < quantities_.rows(); ++row) {
+        share.push(number_or(time.number(row), 0) / total.number(row));
+    }
+    return share.view();
+}
+
+Column Facts::aligned(const Table& table, std::string_view name) {
+    const Column theirs = table["launch"];
+    std::unordered_map<std::optional<std::int64_t>, std::size_t> row_of;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        row_of.emplace(theirs.integer(row), row);
+    }
+    const Column ours = quantities_["launch"];
+    const Column source = table[name];
+    ColumnBuilder& copy = derived_.column({std::string(name), source.type()});
+    for (std::size_t row = 0; row < quantities_.rows(); ++row) {
+        const auto found = row_of.find(ours.integer(row));
+        found != row_of.end() ? copy.push(source, found->second) : copy.push(absent);
+    }
+    return copy.view();
+}
+
+std::vector<Launch> Facts::launches() {
+    const Operand overhead = find("overhead");
+    const Operand crowding = find("crowding");
+    const Operand least_latency = find("least_latency");
+    std::vector<Launch> all(quantities_.rows());
+    for (std::size_t row = 0; row < all.size(); ++row) {
+        Launch& launch = all[row];
+        launch.limits.reserve(resources_.size());
+        for (const Busy& busy : resources_) {
+            launch.limits.push_back(
+                {number_or(busy.share.number(row), 0), busy.resource.reach, busy.resource.device_wide});
+        }
+        launch.overhead = number_or(FormulaScope::number(overhead, row), 0);
+        launch.crowding = number_or(FormulaScope::number(crowding, row), 1);
+        launch.least_latency = number_or(FormulaScope::number(least_latency, row), 0);
+    }
+    return all;
+}
+
+const Value& Facts::value(const Formula& formula) {
+    const auto found = values_.find(&formula);
+    return found != values_.end() ? found->second : values_.emplace(&formula, scope_.evaluate(formula)).first->second;
+}
+
+std::vector<std::string> Facts::known_names() const {
+    std::vector<std::string> names = quantities_.column_names();
+    for (const auto& [name, formula] : book_->terms()) {
+        names.push_back(name);
+    }
+    for (const Table& table : others_) {
+        const std::vector<std::string> more = table.column_names();
+        names.insert(names.end(), more.begin(), more.end());
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+std::string Facts::text(const std::vector<Sentence>& sentences, std::size_t row) {
+    std::string out;
+    for (const Sentence& sentence : sentences) {
+        const std::size_t start = out.size();
+        bool complete = !sentence.when || value(*sentence.when).holds(row);
+        out += start != 0 ? " " : "";
+        for (auto figure = sentence.figures.begin(); complete && figure != sentence.figures.end(); ++figure) {
+            const Value& shown = value(figure->value);
+            complete = !shown.text(row).empty() || std::isfinite(shown.number(row));
+            out += figure->before;
+            shown.column().is_text() ? out += shown.text(row) : out += format_figure(shown.number(row), figure->format);
+        }
+        complete ? static_cast<void>(out += sentence.ending) : out.resize(start);
+    }
+    return out;
+}
+
+} // namespace stallscope::diagnose

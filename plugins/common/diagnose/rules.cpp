@@ -1,0 +1,147 @@
+#include "rules.hpp"
+
+#include <stallscope/suggest.hpp>
+
+namespace stallscope::diagnose {
+namespace {
+
+/// Refuses anything but a map, and keys other than `known` if that is given.
+Node checked_map(Node map, const std::vector<std::string>& known = {}) {
+    if (map && !map.is_map()) {
+        map.fail("expected a map of names to values");
+    }
+    for (const Node entry : map) {
+        if (!known.empty() && std::find(known.begin(), known.end(), entry.key()) == known.end()) {
+            entry.fail("unknown key" + suggestion(entry.key(), known));
+        }
+    }
+    return map;
+}
+
+Sentence parse_sentence(Node written) {
+    Sentence sentence;
+    if (written.is_map()) {
+        sentence.when.emplace(checked_map(written, {"when", "text"}).required("when"));
+        written = written.required("text");
+    }
+    std::string_view rest = trim(written.text());
+    for (std::size_t open = rest.find('{'); open != std::string_view::npos; open = rest.find('{')) {
+        const std::size_t close = rest.find('}', open);
+        if (close == std::string_view::npos) {
+            written.fail(R"(a "{" has no "}")");
+        }
+        const std::string_view inside = rest.substr(open + 1, close - open - 1);
+        const std::size_t colon = inside.rfind(':');
+        sentence.figures.push_back({std::string(rest.substr(0, open)), Formula(written, inside.substr(0, colon)),
+                                    colon == std::string_view::npos ? "" : std::string(inside.substr(colon + 1))});
+        rest.remove_prefix(close + 1);
+    }
+    sentence.ending = rest;
+    return sentence;
+}
+
+void read_key(std::vector<Sentence>& sentences, Node written) {
+    if (!written) {
+        return;
+    }
+    sentences.clear();
+    if (!written.is_list()) {
+        sentences.push_back(parse_sentence(written));
+        return;
+    }
+    for (const Node item : written) {
+        sentences.push_back(parse_sentence(item));
+    }
+}
+
+void read_key(std::vector<Factor>& factors, Node written) {
+    if (checked_map(written)) {
+        factors.clear();
+    }
+    for (const Node entry : written) {
+        const std::vector<std::string_view> targets = words(entry.key());
+        factors.push_back({{targets.begin(), targets.end()}, Formula(entry)});
+    }
+}
+
+void read_key(std::optional<Formula>& formula, Node written) {
+    if (written) {
+        formula.emplace(written);
+    }
+}
+
+} // namespace
+
+RuleBook::RuleBook(const std::vector<std::string>& bundled, const std::vector<std::string>& users) {
+    for (const std::string& path : bundled) {
+        load(path, false);
+    }
+    for (const std::string& path : users) {
+        load(path, true);
+    }
+}
+
+Resource RuleBook::resource(std::string_view name) const {
+    const auto found = resources_.find(name);
+    return found != resources_.end() ? found->second : Resource{std::string(name), replace_all(name, "_", " ")};
+}
+
+bool RuleBook::is_queue(std::string_view wait) const {
+    return std::find(queues_.begin(), queues_.end(), wait) != queues_.end();
+}
+
+void RuleBook::load(const std::string& path, bool from_user) {
+    const Node file = checked_map(load_yaml(path), {"resources", "queues", "terms", "rules"});
+    for (const Node resource : checked_map(file["resources"])) {
+        load_resource(resource);
+    }
+    if (file["queues"]) {
+        queues_ = file["queues"].strings();
+    }
+    for (const Node term : checked_map(file["terms"])) {
+        terms_.insert_or_assign(std::string(term.key()), Formula(term));
+    }
+    for (const Node rule : checked_map(file["rules"])) {
+        load_rule(rule, from_user);
+    }
+}
+
+void RuleBook::load_resource(Node written) {
+    checked_map(written, {"label", "reach", "device_wide"});
+    Resource changed = resource(written.key());
+    changed.label = written["label"].string(changed.label);
+    changed.reach = written["reach"].number(changed.reach);
+    changed.device_wide = written["device_wide"].flag(changed.device_wide);
+    if (changed.reach <= 0 || changed.reach > 1) {
+        written["reach"].fail("expected a share above 0 and at most 1");
+    }
+    resources_.insert_or_assign(std::string(written.key()), std::move(changed));
+}
+
+void RuleBook::load_rule(Node written, bool from_user) {
+    checked_map(written, {"cause", "when", "work", "waits", "warps", "crowding", "least_latency", "least_time",
+                          "speedup", "symptom_of", "evidence", "advice"});
+    const std::string name(written.key());
+    const auto known = std::find_if(rules_.begin(), rules_.end(), [&](const Rule& rule) { return rule.name == name; });
+    const bool is_new = known == rules_.end();
+    Rule& rule = is_new ? rules_.emplace_back(Rule{name, name, from_user, Formula(written.required("when"))}) : *known;
+    if (!is_new && written["when"]) {
+        rule.when = Formula(written["when"]);
+    }
+    rule.from_user = from_user;
+    rule.cause = written["cause"].string(rule.cause);
+    read_key(rule.work, written["work"]);
+    read_key(rule.waits, written["waits"]);
+    read_key(rule.warps, written["warps"]);
+    read_key(rule.crowding, written["crowding"]);
+    read_key(rule.least_latency, written["least_latency"]);
+    read_key(rule.least_time, written["least_time"]);
+    read_key(rule.speedup, written["speedup"]);
+    read_key(rule.evidence, written["evidence"]);
+    read_key(rule.advice, written["advice"]);
+    if (written["symptom_of"]) {
+        rule.symptom_of = written["symptom_of"].strings();
+    }
+}
+
+} // namespace stallscope::diagnose

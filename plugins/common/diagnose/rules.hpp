@@ -1,0 +1,75 @@
+// The rule files of configs/rules, parsed. docs/diagnosis.md describes their keys.
+#pragma once
+
+#include <stallscope/formulas.hpp>
+
+namespace stallscope::diagnose {
+
+/// Text with figures in it: "{1 - shared_efficiency:%} of the passes are repeats."
+struct Sentence {
+    struct Figure {
+        std::string before;
+        Formula value;
+        std::string format;
+    };
+    std::optional<Formula> when;
+    std::vector<Figure> figures;
+    std::string ending;
+};
+
+/// What a fix leaves of the work of some resources, or of some waits.
+struct Factor {
+    std::vector<std::string> targets;
+    Formula remaining;
+};
+
+struct Rule {
+    std::string name;
+    std::string cause;
+    bool from_user = false;
+    Formula when;
+    std::vector<Factor> work{};
+    std::vector<Factor> waits{};
+    std::optional<Formula> warps{};
+    std::optional<Formula> crowding{};
+    std::optional<Formula> least_latency{};
+    std::optional<Formula> least_time{};
+    std::optional<Formula> speedup{};
+    std::vector<std::string> symptom_of{};
+    std::vector<Sentence> evidence{};
+    std::vector<Sentence> advice{};
+
+    bool describes_fix() const { return !work.empty() || !waits.empty() || warps || crowding; }
+};
+
+struct Resource {
+    std::string name;
+    std::string label;
+    double reach = 0.9;       ///< the share of its peak that real kernels attain
+    bool device_wide = false; ///< shared by all multiprocessors
+};
+
+class RuleBook {
+public:
+    /// Later files add to earlier ones, or replace single terms and single keys of a rule.
+    RuleBook(const std::vector<std::string>& bundled, const std::vector<std::string>& users);
+
+    const TextMap<Formula>& terms() const { return terms_; }
+    const std::vector<Rule>& rules() const { return rules_; }
+    /// One that no file describes gets the defaults.
+    Resource resource(std::string_view name) const;
+    /// Whether a wait is a queue behind other warps, and so shrinks along with whatever delays them.
+    bool is_queue(std::string_view wait) const;
+
+private:
+    void load(const std::string& path, bool from_user);
+    void load_resource(Node written);
+    void load_rule(Node written, bool from_user);
+
+    TextMap<Formula> terms_;
+    std::vector<Rule> rules_;
+    TextMap<Resource> resources_;
+    std::vector<std::string> queues_;
+};
+
+} // namespace stallscope::diagnose

@@ -1,0 +1,155 @@
+#include "steps.hpp"
+
+#include <stallscope/formulas.hpp>
+
+namespace stallscope::nvidia {
+namespace {
+
+constexpr std::string_view tensor_prefix = "sm__ops_path_tensor_";
+constexpr std::string_view tensor_rate_suffix = ".sum.per_cycle_elapsed";
+
+/// Counters with the two decimals that exports print, so that a report and its raw page give the same findings.
+class PrintedCounters {
+public:
+    explicit PrintedCounters(const Table& counters) {
+        for (const Column& column : counters.columns()) {
+            columns_.emplace(column.name(), column);
+        }
+    }
+
+    Operand find(std::string_view name) {
+        const auto found = columns_.find(name);
+        if (found == columns_.end()) {
+            return {};
+        }
+        ColumnBuilder& printed = copies_.column({std::string(name)});
+        std::vector<double>& cells = printed.cells<double>();
+        cells.reserve(found->second.size());
+        for (std::size_t row = cells.size(); row < found->second.size(); ++row) {
+            cells.push_back(std::nearbyint(100 * found->second.number(row)) / 100);
+        }
+        return printed.view();
+    }
+
+private:
+    std::unordered_map<std::string_view, Column> columns_;
+    Rows copies_{"printed"};
+};
+
+/// One way through the tensor pipe, such as "op_hgmma_src_bf16_dst_fp32_sparsity_off".
+struct TensorPath {
+    std::string input; ///< "bf16"
+    bool is_dense = true;
+    Column rate;
+    Column peak;
+};
+
+std::vector<TensorPath> tensor_paths(const Table& counters) {
+    std::vector<TensorPath> paths;
+    for (const Column& rate : counters.columns()) {
+        std::string_view name = rate.name();
+        const std::size_t source = name.find("src_");
+        if (name.starts_with(tensor_prefix) && name.ends_with(tensor_rate_suffix) && source != std::string_view::npos) {
+            name.remove_suffix(tensor_rate_suffix.size());
+            std::string_view input = name.substr(source + 4);
+            input = input.substr(0, std::min(input.find("_dst_"), input.find("_sparsity_")));
+            paths.push_back({std::string(input), !name.ends_with("_sparsity_on"), rate,
+                             counters[std::string(name) + ".sum.peak_sustained"]});
+        }
+    }
+    return paths;
+}
+
+/// The paths differ on every chip and overlap, so each input type gets its busiest path, and its highest dense peak.
+void add_tensor_arithmetic(Rows& quantities, const std::vector<TensorPath>& paths, FormulaScope& scope,
+                           std::size_t rows) {
+    const Operand cycles = scope.find("cycles");
+    const Operand clock = scope.find("clock");
+    for (const TensorPath& path : paths) {
+        ColumnBuilder& done = quantities.column({"flops_tensor_" + path.input, Type::real, "op", "derived"});
+        ColumnBuilder& peak = quantities.column({"peak_flops_tensor_" + path.input, Type::real, "op/s", "derived"});
+        done.resize(rows);
+        peak.resize(rows);
+        for (std::size_t row = 0; row < rows; ++row) {
+            double& most_done = done.cells<double>()[row];
+            most_done = std::fmax(most_done, path.rate.number(row) * FormulaScope::number(cycles, row));
+            if (path.is_dense || path.rate.number(row) > 0) {
+                double& highest = peak.cells<double>()[row];
+                highest = std::fmax(highest, path.peak.number(row) * FormulaScope::number(clock, row));
+            }
+        }
+    }
+}
+
+void add_quantity(Rows& quantities, const Field& field, const Operand& operand, std::size_t rows) {
+    std::vector<double> cells(rows);
+    bool any = false;
+    for (std::size_t row = 0; row < rows; ++row) {
+        const double value = FormulaScope::number(operand, row);
+        cells[row] = std::isfinite(value) ? value : absent_number;
+        any = any || std::isfinite(value);
+    }
+    if (any) {
+        quantities.column(field).cells<double>() = std::move(cells);
+    }
+}
+
+void note_missing_sections(Context& context, const Node& sections, FormulaScope& scope, std::size_t rows) {
+    std::vector<std::string> blind;
+    for (const Node section : sections) {
+        const Operand witness = scope.find(section.key());
+        for (std::size_t row = 0; row < rows; ++row) {
+            if (std::isnan(FormulaScope::number(witness, row))) {
+                blind.push_back(section.string());
+                break;
+            }
+        }
+    }
+    if (!blind.empty()) {
+        context.note({},
+                     "too few counters to check for " + join(blind, ", ") +
+                         ". Collect them with `ncu --set full --import-source yes -o report PROGRAM`, and give that "
+                         "report or its `ncu -i report.ncu-rep --csv --page raw`");
+    }
+}
+
+} // namespace
+
+void add_quantities(Context& context) {
+    const Table counters = context.table("counters");
+    const std::size_t rows = counters.rows();
+    const Node config = context.config("nvidia", "quantities.yaml");
+    TextMap<Formula> formulas;
+    for (const Node term : config["terms"]) {
+        formulas.emplace(term.key(), Formula(term));
+    }
+    for (const Node unit : config["quantities"]) {
+        for (const Node quantity : unit) {
+            formulas.emplace(quantity.key(), Formula(quantity));
+        }
+    }
+    const std::vector<TensorPath> paths = tensor_paths(counters);
+    PrintedCounters printed(counters);
+    FormulaScope scope(formulas, rows, [&](std::string_view name) {
+        return name == "has_tensor_counters" ? Operand(paths.empty() ? 0.0 : 1.0) : printed.find(name);
+    });
+
+    Rows quantities("quantities", {{"launch", Type::int64}});
+    const Column launch = counters["launch"];
+    for (std::size_t row = 0; row < rows; ++row) {
+        quantities[0].push(launch.integer(row));
+    }
+    for (const Node unit : config["quantities"]) {
+        for (const Node quantity : unit) {
+            const std::string name(quantity.key());
+            const bool assumed = name.ends_with("_assumed") || name == "tensor_advantage";
+            add_quantity(quantities, {name, Type::real, std::string(unit.key()), assumed ? "assumed" : "derived"},
+                         scope.find(name), rows);
+        }
+    }
+    add_tensor_arithmetic(quantities, paths, scope, rows);
+    note_missing_sections(context, config["needed"], scope, rows);
+    context.append(quantities);
+}
+
+} // namespace stallscope::nvidia

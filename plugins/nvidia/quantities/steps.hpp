@@ -1,0 +1,32 @@
+// The jobs of the nvidia-quantities analyzer.
+#pragma once
+
+#include <stallscope/context.hpp>
+
+namespace stallscope::nvidia {
+
+/// Makes `quantities` from `counters`, as configs/nvidia/quantities.yaml says, and tells what is missing.
+void add_quantities(Context& context);
+
+/// Makes `blame` from `sass`: for each launch and cause, the line to change.
+void add_blame(Context& context);
+
+/// Makes `listing` from `lines` and `source`, and shows it.
+void add_source_listing(Context& context);
+
+/// Fills the `text` of `sass` from its encodings.
+void disassemble(Context& context, const std::string& nvdisasm);
+void show_machine_code(Context& context);
+
+/// Calls `visit(first, last)` for each run of rows with one launch.
+template <class Visit> void for_each_launch(const Table& table, Visit visit) {
+    const Column launch = table["launch"];
+    for (std::size_t first = 0, last = 0; first < table.rows(); first = last) {
+        while (last < table.rows() && launch.integer(last) == launch.integer(first)) {
+            ++last;
+        }
+        visit(first, last);
+    }
+}
+
+} // namespace stallscope::nvidia
