@@ -11,15 +11,16 @@ terms:
   data_bytes: COALESCE(access_bytes, 16)
   is_mixed_precision: specials > 0 and (data_bytes < 6 or data_bytes > 9 and specials > 0.4 * doubles)
   conversions: MIN(specials, 2 * doubles) if is_mixed_precision else 0
-  without_conversions: 1 - conversions / instructions
+  # A 64-bit constant takes two moves of its own, where a 32-bit one is part of the instruction.
+  without_conversions: 1 - (conversions + MIN(doubles, bookkeeping / 2)) / instructions
 
   functions: specials - conversions
   fp32_instructions: COALESCE((flops_fp32 - multiply_adds) / warp_threads / thread_share, 0)
   bookkeeping: >-
     MAX(0, instructions - specials - doubles - MAX(0, fp32_instructions) - COALESCE(global_accesses + shared_accesses, 0))
-  # An exact division, root or remainder is a sequence: about seven instructions refine and check each approximation.
+  # An exact division, root or remainder is a sequence: about nine instructions refine and check each approximation.
   # A bare approximation has few integer or branch instructions round it.
-  math_share: MIN(0.85, (functions + MIN(7 * functions, 2 * bookkeeping)) / instructions)
+  math_share: MIN(0.85, (functions + MIN(9 * functions, 2 * bookkeeping)) / instructions)
   without_math: 1 - math_share
   # In FP64 the refinement is about eight multiply-adds.
   fp64_math_share: MIN(0.85, 8 * functions / doubles)

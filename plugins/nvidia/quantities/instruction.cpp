@@ -14,8 +14,7 @@ struct Opcode {
 };
 
 constexpr std::array opcodes = std::to_array<Opcode>({
-    {"FFMA", 0x023, Kind::multiply_add}, {"HFMA2", 0x031, Kind::multiply_add}, {"HFMA2", 0x035, Kind::multiply_add},
-    {"DMUL", 0x028, Kind::fp64},         {"DADD", 0x029, Kind::fp64},          {"DSETP", 0x02a, Kind::fp64},
+    {"FFMA", 0x023, Kind::multiply_add}, {"HFMA2", 0x031, Kind::multiply_add}, {"DMUL", 0x028, Kind::fp64},         {"DADD", 0x029, Kind::fp64},          {"DSETP", 0x02a, Kind::fp64},
     {"DFMA", 0x02b, Kind::fp64},         {"FCHK", 0x102, Kind::special},       {"F2F", 0x104, Kind::special},
     {"F2I", 0x105, Kind::special},       {"I2F", 0x106, Kind::special},        {"FRND", 0x107, Kind::special},
     {"MUFU", 0x108, Kind::special},      {"F2F", 0x110, Kind::fp64},           {"F2I", 0x111, Kind::special},
