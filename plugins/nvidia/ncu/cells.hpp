@@ -1,0 +1,65 @@
+// The cells of Nsight Compute's text exports: figures, and the columns that say which launch a row is about.
+#pragma once
+
+#include "metric_names.hpp"
+#include "profile.hpp"
+
+#include <stallscope/csv.hpp>
+
+namespace stallscope::ncu {
+
+/// How one file writes its numbers. Show it metric values only: the other columns ignore the locale.
+class NumberStyle {
+public:
+    void observe(std::string_view cell);
+    /// Whether the cells so far show the decimal mark beyond doubt.
+    bool is_settled() const { return guess_.decided().has_value(); }
+
+    /// A cell's figure times 10^`power`, without the instances that may follow it.
+    std::optional<double> figure(std::string_view cell, int power = 0) const {
+        double value = 0;
+        return detail::read_short(cell, decimal_, power, value) ? value : unusual_figure(cell, power);
+    }
+    /// The instances of "12 (IMAD: 8; EXIT: 4)", which `--print-metric-instances details` prints.
+    std::vector<std::pair<std::string, double>> named_instances(std::string_view cell) const;
+
+private:
+    std::optional<double> unusual_figure(std::string_view cell, int power) const;
+
+    DecimalGuess guess_;
+    Decimal decimal_ = Decimal::point;
+};
+
+/// Whether a cell that gives no figure was meant to: it is neither absent nor just a list of instances.
+bool is_garbled(std::string_view cell);
+
+/// The whole numbers in "(256, 1, 1)" or "8.6".
+std::vector<std::int64_t> integers_in(std::string_view text);
+
+/// The GUI writes "gpu__time_duration.sum [us]".
+struct Heading {
+    explicit Heading(std::string_view cell);
+    std::string_view name;
+    std::string_view unit;
+};
+
+/// The columns of a header that describe the launch.
+class LaunchColumns {
+public:
+    explicit LaunchColumns(const CsvRow& header);
+
+    bool has_kernel() const { return kernel_ != CsvReader::missing; }
+    bool includes(std::size_t column) const;
+    /// Whether a row may be a launch's, and not the program's output or another table's.
+    bool fits(const CsvRow& row) const;
+    /// Equal for the rows of one launch.
+    std::string key(const CsvRow& row) const;
+    Launch read(const CsvRow& row) const;
+
+private:
+    std::vector<std::size_t> all_; ///< those below that exist
+    std::size_t id_, process_id_, process_, kernel_, device_, capability_, grid_, block_, stream_, invocations_,
+        pushed_ranges_, started_ranges_;
+};
+
+} // namespace stallscope::ncu

@@ -1,0 +1,195 @@
+#include "cubin.hpp"
+
+#include <elfutils/libdw.h>
+#include <gelf.h>
+
+#include <cstring>
+
+namespace stallscope::ncu {
+namespace {
+
+/// The line table is not relocated, so every function in it starts at 0. Each gets a slot of addresses to itself.
+constexpr unsigned slot_bits = 32;
+
+struct Symbol {
+    std::string_view name;
+    std::size_t section = 0;
+    std::uint64_t offset = 0;
+    bool is_function = false;
+};
+
+struct ElfSection {
+    std::string_view name;
+    GElf_Shdr header{};
+    Elf_Data* data = nullptr;
+
+    std::span<char> bytes() const {
+        return data != nullptr && data->d_buf != nullptr ? std::span(static_cast<char*>(data->d_buf), data->d_size)
+                                                         : std::span<char>();
+    }
+};
+
+std::string_view string_at(Elf* elf, std::size_t table, std::size_t offset) {
+    const char* text = elf_strptr(elf, table, offset);
+    return text != nullptr ? text : "";
+}
+
+/// By index.
+std::vector<ElfSection> read_sections(Elf* elf) {
+    std::vector<ElfSection> sections(1);
+    std::size_t names = 0;
+    if (elf_getshdrstrndx(elf, &names) != 0) {
+        return sections;
+    }
+    for (Elf_Scn* next = nullptr; (next = elf_nextscn(elf, next)) != nullptr;) {
+        ElfSection& section = sections.emplace_back();
+        if (gelf_getshdr(next, &section.header) != nullptr) {
+            section.name = string_at(elf, names, section.header.sh_name);
+            section.data = elf_getdata(next, nullptr);
+        }
+    }
+    return sections;
+}
+
+const ElfSection* find_section(const std::vector<ElfSection>& sections, std::string_view name) {
+    const auto found =
+        std::find_if(sections.begin(), sections.end(), [&](const auto& section) { return section.name == name; });
+    return found == sections.end() || found->data == nullptr ? nullptr : &*found;
+}
+
+std::vector<Symbol> read_symbols(Elf* elf, const std::vector<ElfSection>& sections) {
+    std::vector<Symbol> symbols;
+    const ElfSection* table = find_section(sections, ".symtab");
+    for (GElf_Sym symbol;
+         table != nullptr && gelf_getsym(table->data, static_cast<int>(symbols.size()), &symbol) != nullptr;) {
+        symbols.push_back({string_at(elf, table->header.sh_link, symbol.st_name),
+                           symbol.st_shndx < sections.size() ? symbol.st_shndx : 0U, symbol.st_value,
+                           GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
+    }
+    return symbols;
+}
+
+std::vector<GElf_Rela> line_relocations(const std::vector<ElfSection>& sections) {
+    std::vector<GElf_Rela> all;
+    const ElfSection* plain = find_section(sections, ".rel.debug_line");
+    GElf_Rel rel;
+    for (int index = 0; plain != nullptr && gelf_getrel(plain->data, index, &rel) != nullptr; ++index) {
+        all.push_back({rel.r_offset, rel.r_info, 0});
+    }
+    const ElfSection* with_addends = find_section(sections, ".rela.debug_line");
+    GElf_Rela rela;
+    for (int index = 0; with_addends != nullptr && gelf_getrela(with_addends->data, index, &rela) != nullptr; ++index) {
+        all.push_back(rela);
+    }
+    return all;
+}
+
+/// Writes each function's slot into the line table, and returns the function of each slot.
+std::vector<Symbol> relocate_lines(const std::vector<ElfSection>& sections, const std::vector<Symbol>& symbols) {
+    std::vector<Symbol> slots(1); // slot 0 takes whatever has no relocation
+    const ElfSection* table = find_section(sections, ".debug_line");
+    const std::span<char> bytes = table != nullptr ? table->bytes() : std::span<char>();
+    for (const GElf_Rela& relocation : line_relocations(sections)) {
+        const std::size_t symbol = GELF_R_SYM(relocation.r_info);
+        std::uint64_t address = 0;
+        if (symbol >= symbols.size() || !sections[symbols[symbol].section].name.starts_with(".text") ||
+            bytes.size() < sizeof address || relocation.r_offset > bytes.size() - sizeof address) {
+            continue;
+        }
+        std::memcpy(&address, &bytes[relocation.r_offset], sizeof address);
+        address += (std::uint64_t{slots.size()} << slot_bits) + static_cast<std::uint64_t>(relocation.r_addend);
+        std::memcpy(&bytes[relocation.r_offset], &address, sizeof address);
+        slots.push_back(symbols[symbol]);
+    }
+    return slots;
+}
+
+/// The user's own line for each row of a line table: for code inlined from a system header, its caller's.
+std::vector<Cubin::LineStart> user_lines(Dwarf_Lines* table, std::size_t count, SourceFiles& files) {
+    std::vector<Dwarf_Line*> rows(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        rows[index] = dwarf_onesrcline(table, index);
+    }
+    std::vector<Cubin::LineStart> lines(count);
+    std::size_t sequence_start = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        auto& [address, where] = lines[index];
+        bool ends_sequence = false;
+        dwarf_lineaddr(rows[index], &address);
+        dwarf_lineendsequence(rows[index], &ends_sequence);
+        const char* path = dwarf_linesrc(rows[index], nullptr, nullptr);
+        if (ends_sequence || path == nullptr) {
+            sequence_start = ends_sequence ? index + 1 : sequence_start;
+            continue;
+        }
+        where.file = files.id(path);
+        dwarf_lineno(rows[index], &where.line);
+        if (Dwarf_Line* context = dwarf_linecontext(table, rows[index]);
+            context != nullptr && files.is_system(where.file)) {
+            // The compiler counts rows from the start of the sequence, and libdw from the start of the table.
+            const auto counted = std::lower_bound(rows.begin(), rows.end(), context, std::less()) - rows.begin();
+            const std::size_t caller = sequence_start + static_cast<std::size_t>(counted);
+            where = caller < index ? lines[caller].where : where;
+        }
+    }
+    return lines;
+}
+
+void read_lines(Elf* elf, const std::vector<Symbol>& slots, SourceFiles& files, std::vector<Cubin::Section>& sections) {
+    const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(dwarf_begin_elf(elf, DWARF_C_READ, nullptr), dwarf_end);
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Lines* table = nullptr;
+    std::size_t count = 0;
+    for (Dwarf_Off at = 0;
+         dwarf && dwarf_next_lines(dwarf.get(), at, &at, &unit, nullptr, nullptr, &table, &count) == 0;) {
+        for (const auto& [address, where] : user_lines(table, count, files)) {
+            if (const std::size_t slot = address >> slot_bits; slot != 0 && slot < slots.size()) {
+                const std::uint64_t offset = slots[slot].offset + address - (std::uint64_t{slot} << slot_bits);
+                sections[slots[slot].section].lines.push_back({offset, where});
+            }
+        }
+    }
+    for (Cubin::Section& section : sections) {
+        // Where one function ends and the next begins, the beginning counts.
+        std::stable_sort(section.lines.begin(), section.lines.end(), [](const auto& a, const auto& b) {
+            return std::pair(a.offset, a.where.file >= 0) < std::pair(b.offset, b.where.file >= 0);
+        });
+    }
+}
+
+} // namespace
+
+SourceLine Cubin::Section::line_at(std::uint64_t offset) const {
+    const auto after =
+        std::partition_point(lines.begin(), lines.end(), [&](const LineStart& line) { return line.offset <= offset; });
+    return after == lines.begin() ? SourceLine() : std::prev(after)->where;
+}
+
+Cubin::Cubin(std::string image, SourceFiles& files) : image_(std::move(image)) {
+    [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+    const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(image_.data(), image_.size()), elf_end);
+    if (!elf || elf_kind(elf.get()) != ELF_K_ELF) {
+        return;
+    }
+    const auto sections = read_sections(elf.get());
+    const auto symbols = read_symbols(elf.get(), sections);
+    for (const ElfSection& section : sections) {
+        const std::size_t start = std::min<std::size_t>(section.header.sh_offset, image_.size());
+        sections_.push_back({std::string_view(image_).substr(start, section.header.sh_size), {}});
+    }
+    for (const Symbol& symbol : symbols) {
+        if (symbol.is_function && symbol.section != 0) {
+            functions_.emplace(symbol.name, Function{&sections_[symbol.section], symbol.offset});
+        }
+    }
+    if (const auto slots = relocate_lines(sections, symbols); slots.size() > 1) {
+        read_lines(elf.get(), slots, files, sections_);
+    }
+}
+
+std::optional<Cubin::Function> Cubin::function(std::string_view mangled_name) const {
+    const auto found = functions_.find(mangled_name);
+    return found == functions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace stallscope::ncu

@@ -1,0 +1,49 @@
+// The code of a report: its embedded modules, and each launch's per-instruction metrics laid over them.
+#pragma once
+
+#include "cubin.hpp"
+
+#include <map>
+
+namespace stallscope::ncu {
+
+/// A module is known by its process and its reference.
+using ModuleKey = std::pair<std::uint64_t, std::uint64_t>;
+
+/// Sections of machine code by the address at which they were loaded.
+using Layout = std::map<std::uint64_t, const Cubin::Section*>;
+
+/// What a result says about its code.
+struct CodeRecord {
+    std::vector<ModuleKey> modules;
+    std::string mangled_name;
+    /// Each metric's name, and its message with the instances.
+    std::vector<std::pair<std::string_view, std::string_view>> metrics;
+};
+
+/// Whether `Modules::code` reads this metric's instances.
+bool describes_code(std::string_view metric);
+
+class Modules {
+public:
+    explicit Modules(SourceFiles& files) : files_(&files) {}
+
+    /// Takes a block's source message.
+    void add(std::uint64_t process, std::string_view message);
+    Code code(const CodeRecord& record, bool has_fixed_width);
+
+private:
+    struct Module {
+        std::string image; ///< until a launch needs the cubin
+        std::size_t image_hash = 0;
+        std::unique_ptr<Cubin> cubin;
+        TextMap<std::uint64_t> load_addresses;
+    };
+
+    Layout layout(const CodeRecord& record, std::uint64_t kernel_address);
+
+    SourceFiles* files_;
+    std::map<ModuleKey, Module> modules_;
+};
+
+} // namespace stallscope::ncu

@@ -1,0 +1,223 @@
+#include "profile.hpp"
+
+#include "metric_names.hpp"
+
+#include <stallscope/suggest.hpp>
+
+namespace stallscope::ncu {
+namespace {
+
+std::optional<std::string> known(const std::string& text) { return text.empty() ? std::nullopt : std::optional(text); }
+
+double volume(const std::vector<std::int64_t>& shape) {
+    double product = shape.empty() ? 0 : 1;
+    for (const std::int64_t side : shape) {
+        product *= static_cast<double>(side);
+    }
+    return product > 0 ? product : absent_number;
+}
+
+std::optional<std::string> shape_text(const std::vector<std::int64_t>& shape) {
+    std::string text;
+    for (const std::int64_t side : shape) {
+        text += (text.empty() ? "" : "x") + std::to_string(side);
+    }
+    return std::isnan(volume(shape)) ? std::nullopt : std::optional(text);
+}
+
+std::optional<std::string> architecture(double major, double minor) {
+    if (!(major > 0 && minor >= 0)) {
+        return std::nullopt;
+    }
+    std::string name = "sm_";
+    append_number(name, major);
+    append_number(name, minor);
+    return name;
+}
+
+double first_value(const Profile& profile, const Launch& launch, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+        if (const double value = profile.value(launch, name); !std::isnan(value)) {
+            return value;
+        }
+    }
+    return absent_number;
+}
+
+double duration_ns(const Profile& profile, const Launch& launch) {
+    const double timed = first_value(
+        profile, launch,
+        {"gpu__time_duration.sum", "gpu__time_duration", "gpu__time_duration.avg", "gpu__time_duration.max"});
+    // Roofline recipes collect cycles and the clock rate in place of the time.
+    const double clocked = 1e9 * profile.value(launch, "sm__cycles_elapsed.avg") /
+                           profile.value(launch, "sm__cycles_elapsed.avg.per_second");
+    return std::isnan(timed) && std::isfinite(clocked) ? clocked : timed;
+}
+
+/// `name` is one range, or nested ones such as "step/backward". A last "/" is allowed, as `--nvtx-include` has one.
+bool is_inside(const Launch& launch, std::string_view name) {
+    const std::string wanted = "/" + std::string(name) + (name.ends_with('/') ? "" : "/");
+    return contains("/" + join(launch.nvtx, "/") + "/", wanted);
+}
+
+} // namespace
+
+Profile::Profile(Context& context)
+    : context_(&context), wanted_ranges_(context.option("nvtx").strings()),
+      launches_("launches", {{"launch", Type::int64},
+                             {"kernel", Type::text},
+                             {"device", Type::text},
+                             {"arch", Type::text},
+                             {"duration_ns", Type::real, "ns", "measured"},
+                             {"id", Type::int64, "id"},
+                             {"grid", Type::text},
+                             {"block", Type::text},
+                             {"process", Type::text},
+                             {"stream", Type::int64, "id"}}),
+      counters_("counters", {{"launch", Type::int64}}),
+      opcodes_("opcodes", {{"launch", Type::int64}, {"opcode", Type::text}, {"inst_executed", Type::int64}}),
+      code_(context) {
+    if (const Node id = context.option("id")) {
+        wanted_id_ = id.integer();
+    }
+}
+
+std::size_t Profile::counter(std::string_view name, std::string_view unit) {
+    auto found = positions_.find(name);
+    if (found == positions_.end()) {
+        found = positions_.emplace(name, known_.size()).first;
+        const std::string column = name == "launch" ? "launch_metric" : std::string(name); // that one is the key
+        known_.push_back({{column, Type::real, std::string(unit.empty() ? unit_of_metric(name) : unit), "measured"}});
+    }
+    return found->second;
+}
+
+double Profile::value(const Launch& launch, std::string_view name) const {
+    const auto found = positions_.find(name);
+    return found == positions_.end() ? absent_number : launch.get(found->second);
+}
+
+bool Profile::passes_filters(std::size_t number, const Launch& launch) const {
+    if (wanted_id_ && *wanted_id_ != launch.id.value_or(static_cast<std::int64_t>(number))) {
+        return false;
+    }
+    return wanted_ranges_.empty() || std::any_of(wanted_ranges_.begin(), wanted_ranges_.end(),
+                                                 [&](const std::string& name) { return is_inside(launch, name); });
+}
+
+bool Profile::wants(std::size_t number, const Launch& launch) const {
+    return passes_filters(number, launch) && context_->selected(number, launch.kernel);
+}
+
+void Profile::add(Launch launch) {
+    constexpr std::size_t rows_per_flush = 512;
+    const std::size_t number = entries_.size();
+    entries_.push_back({launch.kernel, wants(number, launch)});
+    for (const std::string& range : launch.nvtx) {
+        ranges_seen_.try_emplace(range);
+    }
+    if (!passes_filters(number, launch)) {
+        return;
+    }
+    complete(launch);
+    add_launch_row(number, launch);
+    add_counter_row(number, launch);
+    for (const auto& [opcode, count] : launch.opcodes) {
+        opcodes_.add(number, opcode, count);
+    }
+    if (++kept_ % rows_per_flush == 0) {
+        flush();
+    }
+}
+
+/// What a launch's heading says is also a metric, whether or not its section was collected.
+void Profile::complete(Launch& launch) {
+    launch.set(counter("launch__grid_size"), volume(launch.grid));
+    launch.set(counter("launch__block_size"), volume(launch.block));
+    if (launch.capability.size() == 2) {
+        launch.set(counter(major_metric), static_cast<double>(launch.capability[0]));
+        launch.set(counter(minor_metric), static_cast<double>(launch.capability[1]));
+    }
+}
+
+void Profile::add_launch_row(std::size_t number, const Launch& launch) {
+    const std::size_t row = launches_[0].size();
+    const double duration = duration_ns(*this, launch);
+    launches_.add(number, launch.kernel, known(launch.device),
+                  architecture(value(launch, major_metric), value(launch, minor_metric)), duration,
+                  launch.id.value_or(static_cast<std::int64_t>(number)), shape_text(launch.grid),
+                  shape_text(launch.block), known(launch.process), launch.stream);
+    if (!launch.nvtx.empty()) {
+        launches_.put(row, {"nvtx", Type::text}, join(launch.nvtx, "/"));
+    }
+    if (launch.invocations) {
+        launches_.put(row, {"invocations", Type::int64}, launch.invocations);
+    }
+    const double cycles =
+        first_value(*this, launch, {"gpc__cycles_elapsed.max", "sm__cycles_elapsed.max", "sm__cycles_elapsed.avg"});
+    if (std::isnan(duration) && !std::isnan(cycles)) {
+        launches_.put(row, {"cycles", Type::real, "cycle", "measured"}, cycles);
+    }
+}
+
+void Profile::add_counter_row(std::size_t number, const Launch& launch) {
+    const std::size_t row = counters_[0].size();
+    counters_[0].push(number);
+    for (std::size_t position = 0; position < launch.counters.size(); ++position) {
+        const double value = launch.counters[position];
+        if (!std::isfinite(value)) {
+            continue;
+        }
+        Counter& counter = known_[position];
+        if (counter.cells == nullptr) {
+            counter.cells = &counters_.column(counter.field).cells<double>();
+        }
+        if (counter.cells->size() != row) {
+            counter.cells->resize(row, absent_number);
+        }
+        counter.cells->push_back(value);
+    }
+}
+
+void Profile::flush() {
+    for (Rows* rows : {&launches_, &counters_, &opcodes_}) {
+        if (rows->size() != 0) {
+            context_->append(*rows);
+            rows->clear();
+        }
+    }
+}
+
+void Profile::refuse_filters(const std::string& path) const {
+    if (wanted_ranges_.empty()) {
+        throw InputError(path, "no launch has the ID " + std::to_string(wanted_id_.value_or(0)) + "; the file holds " +
+                                   std::to_string(entries_.size()) + (entries_.size() == 1 ? " launch" : " launches"));
+    }
+    if (ranges_seen_.empty()) {
+        throw InputError(path, "holds no NVTX ranges; record them with ncu --nvtx");
+    }
+    std::vector<std::string> ranges;
+    for (const auto& range : ranges_seen_) {
+        ranges.push_back(range.first);
+    }
+    std::sort(ranges.begin(), ranges.end());
+    throw InputError(path, "no launch " + (wanted_id_ ? "with the ID " + std::to_string(*wanted_id_) + " " : "") +
+                               "is inside the NVTX range \"" + join(wanted_ranges_, "\" or \"") + "\"" +
+                               suggestion(wanted_ranges_.front(), ranges));
+}
+
+void Profile::finish(const std::string& path) {
+    if (kept_ == 0) {
+        refuse_filters(path);
+    }
+    flush();
+    code_.finish(path);
+    if (!ranges_seen_.empty()) {
+        context_->show(View("table", "nvtx", "launches", "Launches and their NVTX ranges")
+                           .list("columns", {"launch", "nvtx", "kernel", "duration_ns"})
+                           .set("sort", "-duration_ns")
+                           .set("limit", 20));
+    }
+}
+
+} // namespace stallscope::ncu

@@ -1,0 +1,86 @@
+// The launches and counters of one input, whatever its shape.
+#pragma once
+
+#include "code.hpp"
+
+namespace stallscope::ncu {
+
+struct Launch {
+    std::optional<std::int64_t> id;
+    std::string kernel;
+    std::string device;
+    std::vector<std::int64_t> capability; ///< major and minor, or empty
+    std::vector<std::int64_t> grid;       ///< x, y and z, or empty
+    std::vector<std::int64_t> block;
+    std::string process;
+    std::optional<std::int64_t> stream;
+    std::optional<std::int64_t> invocations; ///< how many launches a summary averages
+    std::vector<std::string> nvtx;
+    std::vector<std::pair<std::string, double>> opcodes;
+    std::vector<double> counters; ///< by `Profile::counter`
+
+    /// The first value of a counter stays.
+    void set(std::size_t counter, double value) {
+        if (counter >= counters.size()) {
+            counters.resize(counter + 1, absent_number);
+        }
+        if (std::isnan(counters[counter])) {
+            counters[counter] = value;
+        }
+    }
+    double get(std::size_t counter) const { return counter < counters.size() ? counters[counter] : absent_number; }
+};
+
+class Profile {
+public:
+    explicit Profile(Context& context);
+
+    /// The position of a metric in `Launch::counters`. With no unit given, it follows from the name.
+    std::size_t counter(std::string_view name, std::string_view unit = {});
+    double value(const Launch& launch, std::string_view name) const;
+
+    /// Takes the next launch.
+    void add(Launch launch);
+    /// Whether the user's filters keep the launch of this number.
+    bool wants(std::size_t number, const Launch& launch) const;
+
+    struct Entry {
+        std::string kernel;
+        bool wanted = false;
+    };
+    /// All launches so far, by number.
+    const std::vector<Entry>& entries() const { return entries_; }
+    CodeTables& code() { return code_; }
+
+    /// Hands the host what it does not have yet. Refuses the input if the filters kept nothing.
+    void finish(const std::string& path);
+
+private:
+    struct Counter {
+        Field field;
+        std::vector<double>* cells = nullptr; ///< from its first value on, so that text metrics get no column
+    };
+
+    bool passes_filters(std::size_t number, const Launch& launch) const;
+    void complete(Launch& launch);
+    void add_launch_row(std::size_t number, const Launch& launch);
+    void add_counter_row(std::size_t number, const Launch& launch);
+    void flush();
+    [[noreturn]] void refuse_filters(const std::string& path) const;
+
+    Context* context_;
+    std::vector<std::string> wanted_ranges_;
+    std::optional<std::int64_t> wanted_id_;
+    std::vector<Entry> entries_;
+    TextMap<bool> ranges_seen_;
+    std::size_t kept_ = 0;
+
+    TextMap<std::size_t> positions_;
+    std::vector<Counter> known_;
+    Rows launches_;
+    Rows counters_;
+    Rows opcodes_;
+    CodeTables code_;
+};
+
+} // namespace stallscope::ncu
