@@ -77,12 +77,13 @@ public:
         return {.name = "diagnose",
                 .help = "Ranks the causes of each launch's slowness by what fixing them would gain",
                 .options = {{"rules", "path[]", "Rule files that add to the bundled ones, or change them"},
+                            {"rule_folder", "text", "The configuration folder of the bundled rules", "rules"},
                             {"explain", "bool", "Show the arithmetic behind each speedup", false}},
                 .makes = {"findings", "resources", "roofline", "ceilings"}};
     }
 
     explicit Diagnose(Context& context)
-        : book_(context.configs("rules"), context.option("rules").strings()),
+        : book_(context.configs(context.option("rule_folder").text()), context.option("rules").strings()),
           explain_(context.option("explain").flag()) {}
 
     void analyze(Context& context) override {

@@ -81,6 +81,7 @@ double rounded(double speedup) {
 void apply_rule(const Rule& rule, Facts& facts, const std::vector<Launch>& launches, const std::vector<Bounds>& now,
                 std::vector<std::vector<Verdict>>& verdicts) {
     const Value& applies = facts.value(rule.when);
+    const Operand can_estimate = facts.find("can_estimate"); // true unless a rule book defines it
     std::optional<FixColumns> fixes;
     for (std::size_t row = 0; row < launches.size(); ++row) {
         if (!applies.holds(row)) {
@@ -89,7 +90,7 @@ void apply_rule(const Rule& rule, Facts& facts, const std::vector<Launch>& launc
         Verdict& verdict = verdicts[row].emplace_back(Verdict{&rule});
         if (rule.speedup) {
             verdict.speedup = rounded(facts.value(*rule.speedup).number(row));
-        } else if (rule.describes_fix() &&
+        } else if (rule.describes_fix() && FormulaScope::number(can_estimate, row) != 0 &&
                    now[row].throughput > 0) { // with no resource measured, nothing bounds a gain
             const Fix& fix = (fixes ? *fixes : fixes.emplace(rule, facts)).at(row, launches[row]);
             const Bounds after = bounds_after(launches[row], now[row], fix);
