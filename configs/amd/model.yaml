@@ -1,0 +1,256 @@
+# From AMD's counters to the top-down tree, the memory system and the quantities that rules/ diagnose.
+# Each formula has a value per launch. One that lacks a counter is left out, along with all that depend on it.
+
+terms:
+  # GRBM_GUI_ACTIVE includes the profiler's own time round a short dispatch, and some captures count only one die.
+  clock_cycles: duration_ns * $max_sclk / 1000 if duration_ns > 0 else None
+  counted_cycles: $GRBM_GUI_ACTIVE_PER_XCD if $GRBM_GUI_ACTIVE_PER_XCD > 0 else None
+  cu_cycles: cycles * $cu_per_gpu
+  cu_gigacycles: $max_sclk / 1000 * $cu_per_gpu
+  cu_hertz: 1e9 * cu_gigacycles
+
+  # The three states come from different passes, so their own sum is a safer whole than SQ_WAVE_CYCLES.
+  wave_time: SQ_ACTIVE_INST_ANY + SQ_WAIT_INST_ANY + SQ_WAIT_ANY
+  executing: SQ_ACTIVE_INST_ANY / wave_time
+  not_issued: SQ_WAIT_INST_ANY / wave_time
+  not_ready: SQ_WAIT_ANY / wave_time
+
+  # Requests in flight, summed over all cycles: in a level file, or a column of the long form.
+  vmem_level: COALESCE(SQ_INST_LEVEL_VMEM.SQ_ACCUM_PREV_HIRES, SQ_INST_LEVEL_VMEM_ACCUM)
+  lds_level: COALESCE(SQ_INST_LEVEL_LDS.SQ_ACCUM_PREV_HIRES, SQ_INST_LEVEL_LDS_ACCUM)
+  smem_level: COALESCE(SQ_INST_LEVEL_SMEM.SQ_ACCUM_PREV_HIRES, SQ_INST_LEVEL_SMEM_ACCUM)
+  fetch_level: COALESCE(SQ_IFETCH_LEVEL.SQ_ACCUM_PREV_HIRES, SQ_IFETCH_LEVEL_ACCUM)
+  # No counter splits the two waits. Not ready goes by what is in flight, and not issued by how busy each pipeline is.
+  per_level: not_ready / (vmem_level + lds_level + COALESCE(smem_level, 0) + COALESCE(fetch_level, 0))
+  per_pipeline: not_issued / (busy_vector + busy_scalar + COALESCE(busy_tensor, 0) + busy_shared + COALESCE(busy_l1, 0))
+
+  # The fabric's counters were renamed after MI200. Those of 128-byte reads count something else before MI300.
+  fabric_reads: COALESCE(TCC_EA0_RDREQ_sum, TCC_EA_RDREQ_sum)
+  short_reads: COALESCE(TCC_EA0_RDREQ_32B_sum, TCC_EA_RDREQ_32B_sum)
+  long_reads: COALESCE(TCC_BUBBLE_sum * ($line_bytes == 128), 0 if $line_bytes == 64 else None)
+  fabric_writes: COALESCE(TCC_EA0_WRREQ_sum, TCC_EA_WRREQ_sum)
+  long_writes: COALESCE(TCC_EA0_WRREQ_64B_sum, TCC_EA_WRREQ_64B_sum)
+  l2_atomics: TCP_TCC_ATOMIC_WITH_RET_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum
+
+  vector_flops: flops_fp16 + flops_fp32 + flops_fp64
+  matrix_flops: >-
+    flops_matrix_fp16 + flops_matrix_bf16 + flops_matrix_fp32 + flops_matrix_fp64 +
+    COALESCE(flops_matrix_fp8, 0) + COALESCE(flops_matrix_fp4, 0)
+
+  block_waves: CEIL(Workgroup_Size / $wave_size)
+  lds_bytes: 4 * $lds_banks_per_cu * (SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT)
+
+# By unit. docs/diagnosis.md explains the names that all vendors share.
+quantities:
+  ns:
+    duration_ns: duration_ns
+
+  count:
+    cycles: >-
+      COALESCE(counted_cycles if counted_cycles <= clock_cycles and counted_cycles > 0.4 * clock_cycles else None,
+      clock_cycles, counted_cycles)
+    multiprocessors: $cu_per_gpu
+    blocks: CEIL(Grid_Size / Workgroup_Size)
+    block_threads: Workgroup_Size
+    warp_threads: $wave_size
+    warps: 4 * SQ_WAVE_CYCLES / SQ_BUSY_CU_CYCLES if SQ_WAVE_CYCLES > 0 else None
+    warps_max: $max_waves_per_cu
+    registers: Arch_VGPR + COALESCE(Accum_VGPR, 0) * $shares_agprs
+    warps_by_registers: MIN(warps_max, $vgprs_per_simd // (8 * CEIL(registers / 8)) * $simd_per_cu)
+    warps_by_shared: MIN(warps_max, MAX(1, FLOOR($lds_bytes_per_cu / LDS_Per_Workgroup)) * block_waves)
+    warps_limit: MAX(block_waves, COALESCE(MIN(warps_by_registers, warps_by_shared), warps_by_shared) // block_waves * block_waves)
+    instructions: SQ_INSTS
+    vector_instructions: SQ_INSTS_VALU
+    global_accesses: COALESCE(TA_TOTAL_WAVEFRONTS_sum, SQ_INSTS_VMEM)
+    shared_accesses: SQ_INSTS_LDS
+    conflict_cycles: SQ_LDS_BANK_CONFLICT
+    multiply_adds: SQ_INSTS_VALU_FMA_F16 + SQ_INSTS_VALU_FMA_F32 + SQ_INSTS_VALU_FMA_F64
+    fp64_instructions: SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_FMA_F64 + SQ_INSTS_VALU_TRANS_F64
+    special_instructions: SQ_INSTS_VALU_TRANS_F16 + SQ_INSTS_VALU_TRANS_F32 + SQ_INSTS_VALU_TRANS_F64
+    # The L1 counts a lane that moves up to 4 bytes as a quarter of an access: 16 for a wave of those, else 64.
+    access_width: TCP_TOTAL_ACCESSES_sum / TA_TOTAL_WAVEFRONTS_sum
+    memory_latency: vmem_level / SQ_INSTS_VMEM
+    fetch_latency: fetch_level / SQ_IFETCH
+    flops_fp16: 64 * (SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16 + SQ_INSTS_VALU_TRANS_F16 + 2 * SQ_INSTS_VALU_FMA_F16)
+    flops_fp32: 64 * (SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32 + SQ_INSTS_VALU_TRANS_F32 + 2 * SQ_INSTS_VALU_FMA_F32)
+    flops_fp64: 64 * (SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_TRANS_F64 + 2 * SQ_INSTS_VALU_FMA_F64)
+    flops_matrix_fp4: 512 * SQ_INSTS_VALU_MFMA_MOPS_F6F4
+    flops_matrix_fp8: 512 * SQ_INSTS_VALU_MFMA_MOPS_F8
+    flops_matrix_fp16: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
+    flops_matrix_bf16: 512 * SQ_INSTS_VALU_MFMA_MOPS_BF16
+    flops_matrix_fp32: 512 * SQ_INSTS_VALU_MFMA_MOPS_F32
+    flops_matrix_fp64: 512 * SQ_INSTS_VALU_MFMA_MOPS_F64
+
+  share:
+    active_share: MIN(1, SQ_BUSY_CU_CYCLES / cu_cycles) if SQ_BUSY_CU_CYCLES > 0 else None
+    thread_share: MIN(1, SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU / $wave_size)
+    # At best, one look-up of the L1's tags serves four accesses.
+    global_efficiency: MIN(1, TCP_TOTAL_ACCESSES_sum / 4 / TCP_TOTAL_CACHE_ACCESSES_sum)
+    shared_efficiency: MAX(1 / 64, 1 - SQ_LDS_BANK_CONFLICT / SQ_LDS_IDX_ACTIVE)
+    l1_hit_rate: MAX(0, 1 - (TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + l2_atomics) / TCP_TOTAL_CACHE_ACCESSES_sum)
+    l2_hit_rate: TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum)
+    atomic_share: TCC_ATOMIC_sum / TCC_REQ_sum
+    fetch_miss_rate: SQC_ICACHE_MISSES / SQC_ICACHE_REQ
+
+    busy_vector: MIN(1, SQ_ACTIVE_INST_VALU / cu_cycles)
+    busy_scalar: MIN(1, SQ_ACTIVE_INST_SCA / cu_cycles)
+    busy_tensor: MIN(1, SQ_VALU_MFMA_BUSY_CYCLES / (4 * cu_cycles))
+    busy_shared: MIN(1, SQ_LDS_IDX_ACTIVE / cu_cycles)
+    # The address unit also counts as busy while it waits for the cache, so the L1's own look-ups are the limit.
+    busy_l1: MIN(1, TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles)
+    busy_l2: MIN(1, TCC_REQ_sum / (cycles * $total_l2_chan))
+    busy_dram: MIN(1, (dram_read_bytes + dram_write_bytes) / (cycles / $max_sclk * 1000 if duration_ns <= 0 else duration_ns) / $hbmBandwidth)
+    address_unit_busy: MIN(1, TA_TA_BUSY_sum / cu_cycles)
+
+    stall_issue: executing
+    stall_pipe: COALESCE((busy_vector + busy_scalar + COALESCE(busy_tensor, 0)) * per_pipeline, not_issued)
+    stall_shared_queue: busy_shared * per_pipeline
+    stall_memory_queue: busy_l1 * per_pipeline
+    stall_memory: COALESCE((vmem_level + COALESCE(smem_level, 0)) * per_level, not_ready)
+    stall_shared: lds_level * per_level
+    stall_fetch: fetch_level * per_level
+
+  byte:
+    shared_bytes: LDS_Per_Workgroup
+    scratch_bytes: Scratch_Per_Workitem
+    l2_read_bytes: $line_bytes * TCP_TCC_READ_REQ_sum
+    l2_write_bytes: 64 * (TCP_TCC_WRITE_REQ_sum + l2_atomics)
+    dram_read_bytes: 128 * long_reads + 32 * short_reads + 64 * (fabric_reads - long_reads - short_reads)
+    dram_write_bytes: 64 * long_writes + 32 * (fabric_writes - long_writes)
+
+  byte/s:
+    peak_dram_bytes: 1e9 * $hbmBandwidth
+
+  op/s:
+    peak_flops_fp16: cu_hertz * 256
+    peak_flops_fp32: cu_hertz * $vector_f32_rate
+    peak_flops_fp64: cu_hertz * $vector_f64_rate
+    peak_flops_matrix_fp4: cu_hertz * $matrix_f6f4_rate if flops_matrix_fp4 > 0 else None
+    peak_flops_matrix_fp8: cu_hertz * $matrix_f8_rate if flops_matrix_fp8 > 0 else None
+    peak_flops_matrix_fp16: cu_hertz * $matrix_f16_rate if flops_matrix_fp16 > 0 else None
+    peak_flops_matrix_bf16: cu_hertz * $matrix_bf16_rate if flops_matrix_bf16 > 0 else None
+    peak_flops_matrix_fp32: cu_hertz * $matrix_f32_rate if flops_matrix_fp32 > 0 else None
+    peak_flops_matrix_fp64: cu_hertz * $matrix_f64_rate if flops_matrix_fp64 > 0 else None
+
+# Parents come first. A node of 0 is left out, unless it says keep_zero.
+tree:
+  - node: wave_time
+    label: Wave time
+    value: wave_time / wave_time
+    details:
+      - {text: "{} waves per busy CU", value: "ROUND(warps, 1)"}
+      - {text: "room for {}", value: warps_limit}
+  - {node: executing, parent: wave_time, label: Executing, value: executing, keep_zero: true}
+  - node: executing_vector
+    parent: executing
+    label: Vector ALU
+    value: SQ_ACTIVE_INST_VALU / wave_time
+    details: [{text: "{} of the lanes active", value: thread_share, unit: share}]
+  - {node: executing_scalar, parent: executing, label: Scalar, value: SQ_ACTIVE_INST_SCA / wave_time}
+  - {node: executing_buffer, parent: executing, label: Buffer memory, value: SQ_ACTIVE_INST_VMEM / wave_time}
+  - {node: executing_flat, parent: executing, label: Global and flat memory, value: SQ_ACTIVE_INST_FLAT / wave_time}
+  - {node: executing_lds, parent: executing, label: LDS, value: SQ_ACTIVE_INST_LDS / wave_time}
+  - {node: executing_branch, parent: executing, label: Branches and messages, value: SQ_ACTIVE_INST_MISC / wave_time}
+  - {node: executing_export, parent: executing, label: Export and GDS, value: SQ_ACTIVE_INST_EXP_GDS / wave_time}
+
+  - {node: not_issued, parent: wave_time, label: "Ready, not issued", value: not_issued, keep_zero: true}
+  - node: behind_lds
+    parent: not_issued
+    label: LDS (estimate)
+    basis: assumed
+    value: stall_shared_queue
+    details:
+      - {text: "{} busy", value: busy_shared, unit: share}
+      - {text: "{} of that in bank conflicts", value: 1 - shared_efficiency, unit: share}
+  - node: behind_vector
+    parent: not_issued
+    label: Vector ALU (estimate)
+    basis: assumed
+    value: busy_vector * per_pipeline
+    details: [{text: "{} busy", value: busy_vector, unit: share}]
+  - node: behind_matrix
+    parent: not_issued
+    label: Matrix pipe (estimate)
+    basis: assumed
+    value: busy_tensor * per_pipeline
+    details: [{text: "{} busy", value: busy_tensor, unit: share}]
+  - node: behind_memory
+    parent: not_issued
+    label: Vector L1 (estimate)
+    basis: assumed
+    value: stall_memory_queue
+    details: [{text: "{} busy", value: busy_l1, unit: share}]
+  - node: behind_scalar
+    parent: not_issued
+    label: Scalar unit (estimate)
+    basis: assumed
+    value: busy_scalar * per_pipeline
+    details: [{text: "{} busy", value: busy_scalar, unit: share}]
+
+  - {node: not_ready, parent: wave_time, label: "Not ready: memory or barrier", value: not_ready, keep_zero: true}
+  - node: waiting_memory
+    parent: not_ready
+    label: Vector memory (estimate)
+    basis: assumed
+    value: vmem_level * per_level
+    details:
+      - {text: "{} cycles each", value: "ROUND(memory_latency, 0)"}
+      - {text: "L2 hits {}", value: l2_hit_rate, unit: share}
+  - node: waiting_lds
+    parent: not_ready
+    label: LDS (estimate)
+    basis: assumed
+    value: stall_shared
+    details: [{text: "{} cycles each", value: "ROUND(lds_level / SQ_INSTS_LDS, 0)"}]
+  - node: waiting_scalar_memory
+    parent: not_ready
+    label: Scalar memory (estimate)
+    basis: assumed
+    value: smem_level * per_level
+    details: [{text: "{} cycles each", value: "ROUND(smem_level / SQ_INSTS_SMEM, 0)"}]
+  - node: waiting_instructions
+    parent: not_ready
+    label: Instruction fetch (estimate)
+    basis: assumed
+    value: stall_fetch
+    details: [{text: "{} cycles each", value: "ROUND(fetch_latency, 0)"}]
+
+# Arrows point away from the waves. An entry with no `to` is a figure inside its box.
+memory_system:
+  - {from: Waves, label: vector ALU busy, value: busy_vector, unit: share}
+  - {from: Waves, label: matrix pipe busy, value: busy_tensor, unit: share}
+  - {from: Waves, to: LDS, label: served, value: lds_bytes, unit: byte, busy: busy_shared}
+  - {from: Waves, to: Vector L1, label: instructions, value: global_accesses, unit: "", busy: busy_l1}
+  - {from: Waves, to: Scalar cache, label: requests, value: SQC_DCACHE_REQ, unit: ""}
+  - {from: Waves, to: Instruction cache, label: requests, value: SQC_ICACHE_REQ, unit: ""}
+  - {from: LDS, label: bank conflicts, value: 1 - shared_efficiency, unit: share}
+  - {from: Vector L1, label: hit rate, value: l1_hit_rate, unit: share}
+  - {from: Vector L1, label: coalescing, value: global_efficiency, unit: share}
+  - {from: Scalar cache, label: hit rate, value: SQC_DCACHE_HITS / SQC_DCACHE_REQ, unit: share}
+  - {from: Instruction cache, label: hit rate, value: SQC_ICACHE_HITS / SQC_ICACHE_REQ, unit: share}
+  - {from: Vector L1, to: L2, label: read, value: l2_read_bytes, unit: byte, busy: busy_l2}
+  - {from: Vector L1, to: L2, label: written, value: l2_write_bytes, unit: byte, busy: busy_l2}
+  - {from: Scalar cache, to: L2, label: read, value: 64 * SQC_TC_DATA_READ_REQ, unit: byte}
+  - {from: Instruction cache, to: L2, label: read, value: 64 * SQC_TC_INST_REQ, unit: byte}
+  - {from: L2, label: hit rate, value: l2_hit_rate, unit: share}
+  - {from: L2, to: Fabric and HBM, label: read, value: dram_read_bytes, unit: byte, busy: busy_dram}
+  - {from: L2, to: Fabric and HBM, label: written, value: dram_write_bytes, unit: byte, busy: busy_dram}
+  - {from: Fabric and HBM, label: traffic, value: 1e9 * (dram_read_bytes + dram_write_bytes) / duration_ns, unit: byte/s}
+  - {from: Fabric and HBM, label: of the peak, value: busy_dram, unit: share}
+
+checks:
+  - when: wave_time > 0 and ABS(wave_time / SQ_WAVE_CYCLES - 1) > 0.25
+    severity: warning
+    message: >-
+      in {launches} the three wave states add up to over 25% more or less than SQ_WAVE_CYCLES. The passes ran
+      differently, as short dispatches do, so those trees are rough
+  - when: wave_time == 0
+    message: "{launches} have no tree: their wave-state counters are all 0"
+  - when: COALESCE(wave_time, -1) < 0
+    message: >-
+      {launches} have no tree. To collect it: rocprofv3 --pmc SQ_WAVE_CYCLES SQ_ACTIVE_INST_ANY SQ_WAIT_INST_ANY
+      SQ_WAIT_ANY -- PROGRAM; for a whole diagnosis: rocprof-compute profile -n NAME -- PROGRAM
+  - when: busy_tensor > 0.01 and matrix_flops == 0 and COALESCE(SQ_INSTS_VALU_MFMA_MOPS_I8, 0) == 0
+    message: >-
+      {launches} use the matrix pipe on a type that was not counted, so the roofline lacks that work. To collect FP8:
+      rocprofv3 --pmc SQ_INSTS_VALU_MFMA_MOPS_F8 -- PROGRAM

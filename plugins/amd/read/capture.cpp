@@ -1,0 +1,121 @@
+#include "capture.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <filesystem>
+
+namespace stallscope::amd {
+
+void Capture::add(Pass& pass) {
+    for (const Dispatch& dispatch : pass.dispatches) {
+        pass.counters[0].push(dispatches_.size());
+        dispatches_.push_back(dispatch);
+    }
+    context_->append(pass.counters);
+    pass.counters.clear();
+    pass.dispatches.clear();
+}
+
+void Capture::begin_node(std::string name) { nodes_.push_back({std::move(name), dispatches_.size()}); }
+
+void Capture::finish() {
+    machine_.publish(*context_);
+    Rows launches("launches", {{"launch", Type::int64},
+                               {"kernel", Type::text},
+                               {"device", Type::text},
+                               {"arch", Type::text},
+                               {"duration_ns", Type::real, "ns", "measured"},
+                               {"dispatch", Type::int64, "id"},
+                               {"dispatch_id", Type::int64, "id"},
+                               {"gpu_id", Type::int64, "id"},
+                               {"start_ns", Type::real, "ns", "measured"}});
+    Timestamp origin = absent_number;
+    for (const Dispatch& dispatch : dispatches_) {
+        origin = std::fmin(origin, dispatch.start);
+    }
+    const auto label = [&](std::string_view name) {
+        const std::string_view text = machine_.text(name);
+        return text.empty() ? std::nullopt : std::optional(text);
+    };
+    const auto device = label("gpu_model");
+    const auto arch = label("gpu_arch");
+    for (std::size_t launch = 0; launch < dispatches_.size(); ++launch) {
+        const Dispatch& one = dispatches_[launch];
+        launches.add(launch, one.kernel, device, arch, one.duration, launch, one.id, one.gpu,
+                     static_cast<double>(one.start - origin));
+    }
+    for (std::size_t node = 0; node < nodes_.size(); ++node) {
+        ColumnBuilder& names = launches.column({"node", Type::text});
+        const std::size_t end = node + 1 < nodes_.size() ? nodes_[node + 1].launch : dispatches_.size();
+        names.cells<std::int32_t>().resize(end, names.code_of(nodes_[node].name));
+    }
+    context_->append(launches);
+    warn_of_bad_times();
+}
+
+void Capture::warn_of_bad_times() const {
+    const auto count =
+        std::count_if(dispatches_.begin(), dispatches_.end(), [](const Dispatch& one) { return one.duration <= 0; });
+    if (count != 0) {
+        context_->warn("", fmt::format("{} of {} dispatches have a duration of 0 or less, so their rates mean nothing. "
+                                       "A spreadsheet cuts timestamps short: use the files as the profiler wrote them",
+                                       count, dispatches_.size()));
+    }
+}
+
+Pass join_and_report(Context& context, const std::string& place, std::vector<Pass>& passes, JoinKey key) {
+    std::size_t most = 0;
+    for (const Pass& pass : passes) {
+        most = std::max(most, pass.dispatches.size());
+    }
+    Pass joined = join_passes(passes, key);
+    if (joined.dispatches.empty() && most != 0) {
+        throw InputError(place, "its passes have no dispatch in common; are they runs of one program?");
+    }
+    if (joined.dispatches.size() < most) {
+        context.warn(place, fmt::format("{} of {} dispatches are not in every pass, and were left out",
+                                        most - joined.dispatches.size(), most));
+    }
+    return joined;
+}
+
+Listing::Listing(const std::string& folder) {
+    std::error_code unreadable; // such a folder has nothing to offer
+    for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
+        if (!entry.path().filename().string().starts_with('.')) {
+            (entry.is_directory(unreadable) ? folders : files).push_back(entry.path().string());
+        }
+    }
+    const auto natural = [](const std::string& a, const std::string& b) {
+        return strverscmp(a.c_str(), b.c_str()) < 0;
+    };
+    std::sort(files.begin(), files.end(), natural);
+    std::sort(folders.begin(), folders.end(), natural);
+    // A file that lies beside its own compressed copy counts once.
+    const auto same = [](const std::string& a, const std::string& b) { return plain_name(a) == plain_name(b); };
+    files.erase(std::unique(files.begin(), files.end(), same), files.end());
+}
+
+std::string Listing::find(std::string_view name) const {
+    const auto found =
+        std::find_if(files.begin(), files.end(), [&](const std::string& path) { return plain_name(path) == name; });
+    return found == files.end() ? "" : *found;
+}
+
+bool is_folder(const std::string& path) {
+    std::error_code unreadable;
+    return std::filesystem::is_directory(path, unreadable);
+}
+
+std::string folder_of(const std::string& path) {
+    const std::string parent = std::filesystem::path(path).parent_path().string();
+    return parent.empty() ? "." : parent;
+}
+
+std::string plain_name(std::string_view path) {
+    const std::string name = to_lower(base_name(path));
+    return name.ends_with(".gz") || name.ends_with(".zst") ? name.substr(0, name.rfind('.')) : name;
+}
+
+} // namespace stallscope::amd
