@@ -32,7 +32,9 @@ quantities:
       MIN(1, COALESCE(memory_l1_wavefronts_shared_ideal / memory_l1_wavefronts_shared,
       memory_l1_sectors_shared_ideal / memory_l1_sectors_shared,
       1 - l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum / shared_passes))
-    local_share: local_sectors / (local_sectors + ld_sectors + st_sectors)
+    # Bulk copies reach L2 without passing the counted loads.
+    local_share: >-
+      local_sectors / MAX(local_sectors + ld_sectors + st_sectors, COALESCE(l2_read_bytes / 32, 0))
 
     busy_issue: >-
       COALESCE(sm__issue_active.avg.pct_of_peak_sustained_elapsed / 100,
@@ -66,7 +68,8 @@ quantities:
       COALESCE(sm__inst_executed_pipe_lsu.avg.pct_of_peak_sustained_elapsed / 100,
       sm__inst_executed_pipe_lsu.avg.pct_of_peak_sustained_active * per_active)
     busy_l1: >-
-      COALESCE(l1tex__data_pipe_lsu_wavefronts.avg.pct_of_peak_sustained_elapsed / 100,
+      COALESCE(MAX(l1tex__data_pipe_lsu_wavefronts.avg.pct_of_peak_sustained_elapsed,
+      COALESCE(l1tex__data_bank_reads.avg.pct_of_peak_sustained_elapsed, 0)) / 100,
       l1tex__throughput.avg.pct_of_peak_sustained_elapsed / 100,
       l1tex__throughput.avg.pct_of_peak_sustained_active * per_active)
     busy_shared: l1tex__data_pipe_lsu_wavefronts_mem_shared.sum.pct_of_peak_sustained_elapsed / 100
@@ -140,7 +143,8 @@ quantities:
       MAX(l1tex__t_sectors_pipe_lsu_mem_global_op_atom.sum + l1tex__t_sectors_pipe_lsu_mem_global_op_red.sum,
       COALESCE(lts__t_sectors_srcunit_tex_op_red.sum, 0))
     shared_passes: l1tex__data_pipe_lsu_wavefronts_mem_shared.sum
-    constant_passes: busy_constant * multiprocessor_cycles
+    # A request keeps the constant cache busy for two cycles.
+    constant_passes: COALESCE(idc__requests.sum, busy_constant * multiprocessor_cycles / 2)
     # A multiprocessor has 16 special-function lanes: a warp takes two cycles.
     special_instructions: busy_special * multiprocessor_cycles / 2
     fp64_instructions: busy_fp64 * multiprocessor_cycles * fp32_lanes / fp64_slowdown / 32

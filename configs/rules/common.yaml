@@ -65,7 +65,8 @@ terms:
 
 rules:
   at-limit:
-    when: pressure >= 0.85 or tensor_share >= 0.45
+    # It is dropped if any fix is worthwhile.
+    when: pressure >= 0.75 or tensor_share >= 0.45
     speedup: 1
     evidence:
       - "The limit is {busiest_resource}, {busiest:%} busy."

@@ -9,10 +9,9 @@ terms:
   doubles: COALESCE(fp64_instructions, 0)
   # FP64 that was not meant shows as narrower data, or as a conversion on each side of the arithmetic.
   data_bytes: COALESCE(access_bytes, 16)
-  is_mixed_precision: specials > 0 and (data_bytes < 6 or data_bytes > 9 and specials > 0.4 * doubles)
+  is_mixed_precision: data_bytes < 4.5 or specials > 0.4 * doubles and (data_bytes < 6 or data_bytes > 9)
   conversions: MIN(specials, 2 * doubles) if is_mixed_precision else 0
-  # A 64-bit constant takes two moves of its own, where a 32-bit one is part of the instruction.
-  without_conversions: 1 - (conversions + MIN(doubles, bookkeeping / 2)) / instructions
+  without_conversions: 1 - conversions / instructions
 
   functions: specials - conversions
   fp32_instructions: COALESCE((flops_fp32 - multiply_adds) / warp_threads / thread_share, 0)
@@ -132,11 +131,12 @@ rules:
       instructions, or let the library do so.
 
   dependency-chain:
-    when: is_plain and has_slack and waiting_dependency > 0.4
-    waits: {dependency: 0.1}
-    symptom_of: [divergence, expensive-math, double-precision, barrier-wait, load-imbalance]
+    when: is_plain and has_slack and waiting_dependency + waiting_shared > 0.35
+    waits: {dependency: 0.1, shared: 0.5}
+    symptom_of: [divergence, expensive-math, double-precision, barrier-wait, load-imbalance, bank-conflicts,
+                 constant-access, atomic-contention, poor-reuse]
     evidence: >-
-      Warps wait for their previous result {waiting_dependency:%} of the time, with {warps:1} warps per multiprocessor to
+      Warps wait for their previous result {waiting_dependency + waiting_shared:%} of the time, with {warps:1} warps per multiprocessor to
       fill the gaps.
     advice: Interleave independent chains in each thread, with several accumulators or several elements at once.
 

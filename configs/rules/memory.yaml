@@ -26,7 +26,10 @@ terms:
   busiest_on_loads: MAX(busy_l1, COALESCE(busy_load_store, 0))
 
   without_local: 1 - local_share
-  constant_rate: constant_passes / instructions
+  # Local accesses mostly hit in L1, so each causes a fraction of a global one's wait.
+  global_part_of_waits: without_local / (without_local + local_share / 3) if is_plain else 1
+  # A warp's first few passes fetch the kernel's parameters.
+  constant_rate: MAX(0, constant_passes - 6 * grid_warps) / instructions
   # Uniform reads take a pass each, and are rarely more than one instruction in seven.
   uniform_constant: 0.15 / constant_rate
 
@@ -39,7 +42,8 @@ terms:
   atomic_lanes: COALESCE(global_atomic_passes / global_atomics, warp_threads)
   merged_atomics: >-
     0.5 if COALESCE(busy_atomic, 0) > 0.4 else 1 / MAX(atomic_lanes, block_warps) / MAX(1, global_atomics / grid_warps)
-  without_atomic_queue: 1 - atomic_time * (1 - merged_atomics)
+  # A queue that accounts for half the time sets the pace; the rest overlaps with it.
+  without_atomic_queue: 1 - MIN(1, 2 * atomic_time) * (1 - merged_atomics)
   shared_atomic_ways: shared_atomic_passes / shared_atomics
   # An atomic that the hardware lacks is a loop of about five instructions, which retries until each thread has won.
   retry_share: MIN(0.95, 5 * shared_atomics / instructions) if thread_share < 0.75 else 0
@@ -54,7 +58,7 @@ rules:
       dram: coalesced_dram
     waits:
       memory_queue: coalesced_requests
-      memory: (coalesced_requests + COALESCE(coalesced_link, 1)) / 2
+      memory: (coalesced_requests + COALESCE(coalesced_link, 1)) / 2 if is_plain else 1
     symptom_of: [atomic-contention]
     evidence:
       - "Global accesses touch {1 / global_efficiency:1} times the sectors that they use."
@@ -137,7 +141,8 @@ rules:
       # Each access also needs its address.
       issue integer: MAX(0.2, 1 - 2 * local_accesses / instructions)
     waits:
-      memory memory_queue: without_local
+      memory: global_part_of_waits
+      memory_queue: without_local
     evidence:
       - "Local memory makes {local_share:%} of the L1's traffic: {local_accesses / grid_warps:0} accesses per thread."
       - "The kernel has {registers:0} registers per thread."
@@ -146,7 +151,7 @@ rules:
       spill, allow more with __launch_bounds__, or keep fewer values live.
 
   constant-access:
-    when: constant_rate > 0.6 and busy_constant > 0.25 * busiest
+    when: constant_rate > 0.5 and busy_constant > 0.25 * busiest
     work:
       constant control: uniform_constant
       issue: MIN(1, instructions / (busy_issue * cycles * multiprocessors * schedulers))
@@ -194,7 +199,7 @@ rules:
     advice: Fence once, after the last store that others must see, and at the narrowest scope that is correct.
 
   memory-latency:
-    when: has_slack and waiting_on_memory > 0.3 and tensor_share < 0.45
+    when: has_slack and waiting_on_memory > 0.25 and tensor_share < 0.45
     # Twice the loads in flight.
     waits: {memory: 0.5}
     least_latency: least_latency / 2
