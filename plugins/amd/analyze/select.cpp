@@ -7,6 +7,7 @@
 
 #include <boost/core/demangle.hpp>
 
+#include <map>
 #include <set>
 
 namespace stallscope::amd {
