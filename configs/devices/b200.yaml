@@ -1,0 +1,13 @@
+name: Blackwell GB100
+compute_capabilities: [10.0, 10.3]
+aliases: [blackwell, b100, b300, gb200]
+
+# From the occupancy calculator of Nsight Compute 2026.1. A report's own figure comes first.
+max_warps: 64
+
+# Cycles. An estimate, not a measurement: the figures of h100.yaml, the nearest earlier chip that has figures.
+l1_latency: 23
+utlb_latency: 1
+l1_tlb_latency: 10
+l2_latency: 160
+dram_latency: 379

@@ -1,0 +1,1 @@
+bundled_plugin(nvidia-topdown analyzers SOURCES branches.cpp devices.cpp grower.cpp quantities.cpp topdown.cpp)

@@ -1,0 +1,1 @@
+bundled_plugin(unit-dump readers SOURCES unit.cpp unit_dump.cpp)
