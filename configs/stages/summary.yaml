@@ -1,0 +1,3 @@
+help: Runs after the inputs of every command are merged
+analyze:
+  - {use: summary}

@@ -1,0 +1,222 @@
+#include "data/dataset.hpp"
+
+#include <numeric>
+
+namespace stallscope::host {
+namespace {
+
+using RowOfLaunch = std::unordered_map<std::int64_t, std::size_t>;
+
+RowOfLaunch index_launches(const Table& launches) {
+    const Column launch = launches["launch"];
+    RowOfLaunch rows;
+    for (std::size_t row = 0; row < launches.rows(); ++row) {
+        if (const auto number = launch.integer(row)) {
+            rows.emplace(*number, row);
+        }
+    }
+    return rows;
+}
+
+bool lacks_text(const Column& column) {
+    if (!column.is_text()) {
+        return false;
+    }
+    const auto codes = column.cells<std::int32_t>();
+    return std::find(codes.begin(), codes.end(), absent_code) != codes.end();
+}
+
+void fill_input(StoredTable& table, std::string_view input) {
+    ColumnBuilder& column = table.column({"input", Type::text});
+    std::vector<std::int32_t>& codes = column.cells<std::int32_t>();
+    std::replace(codes.begin(), codes.end(), absent_code, column.code_of(valid_utf8(input)));
+}
+
+/// Fills a text column from the launches' column of the same name.
+void fill_from_launches(StoredTable& table, const Column& source, const RowOfLaunch& row_of) {
+    const Column launch = table.view()["launch"];
+    ColumnBuilder& column = table.column({std::string(source.name()), Type::text});
+    std::vector<std::int32_t>& codes = column.cells<std::int32_t>();
+    std::vector<std::int32_t> translated(source.dictionary_size(), absent_code);
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+        const auto found = codes[row] == absent_code ? row_of.find(launch.integer(row).value_or(-1)) : row_of.end();
+        if (const std::int32_t code = found != row_of.end() ? source.code(found->second) : absent_code; code >= 0) {
+            std::int32_t& own = translated[static_cast<std::size_t>(code)];
+            if (own == absent_code) {
+                own = column.code_of(source.word(code));
+            }
+            codes[row] = own;
+        }
+    }
+}
+
+void shift_key(StoredTable& table, const std::string& key, std::int64_t offset) {
+    const Column old = table.view()[key];
+    Rows shifted(table.name(), {{key, std::max(old.type(), Type::int64), std::string(old.unit())}});
+    for (std::size_t row = 0; row < old.size(); ++row) {
+        const auto number = old.integer(row);
+        shifted[0].push(number ? std::optional(*number + offset) : absent);
+    }
+    table.set_columns(shifted.view());
+}
+
+} // namespace
+
+StoredTable* Dataset::find(std::string_view name) const {
+    const auto found = std::find_if(tables_.begin(), tables_.end(), [&](auto& table) { return table->name() == name; });
+    return found == tables_.end() ? nullptr : found->get();
+}
+
+Table Dataset::view(std::string_view name) const {
+    StoredTable* found = find(name);
+    return found != nullptr ? found->view() : Table();
+}
+
+StoredTable& Dataset::table(std::string_view name) {
+    if (StoredTable* found = find(name)) {
+        return *found;
+    }
+    // A name becomes a file's name in a folder of CSV tables.
+    if (name.empty() || name.starts_with('.') ||
+        name.find_first_of(std::string_view("/\0", 2)) != std::string_view::npos) {
+        throw InputError("\"" + std::string(name) + "\" cannot be the name of a table");
+    }
+    StoredTable& added = *tables_.emplace_back(std::make_unique<StoredTable>(std::string(name)));
+    if (name == "launches") {
+        added.column({"launch", Type::int64});
+        for (const char* text : {"input", "kernel", "device", "arch"}) {
+            added.column({text, Type::text});
+        }
+        added.column({"duration_ns", Type::real, "ns"});
+    }
+    return added;
+}
+
+void Dataset::append(const Table& rows) { table(rows.name()).append(rows); }
+
+StoredTable& Dataset::existing(std::string_view name) const {
+    StoredTable* found = find(name);
+    if (found == nullptr) {
+        throw std::logic_error("there is no table \"" + std::string(name) + "\" to change");
+    }
+    return *found;
+}
+
+void Dataset::set_columns(const Table& columns) { existing(columns.name()).set_columns(columns); }
+
+void Dataset::drop(std::string_view table) {
+    std::erase_if(tables_, [&](const auto& candidate) { return candidate->name() == table; });
+}
+
+void Dataset::adopt(Dataset& other, std::string_view prefix) {
+    for (auto& table : std::exchange(other.tables_, {})) {
+        table->rename(std::string(prefix) + table->name());
+        tables_.push_back(std::move(table));
+    }
+}
+
+void Dataset::keep_rows(std::string_view table, std::span<const std::uint8_t> keep) {
+    StoredTable* filtered = &existing(table);
+    count_keys();
+    filtered->keep(keep);
+    if (table != "launches") {
+        return;
+    }
+    const RowOfLaunch kept = index_launches(filtered->view());
+    for (const auto& other : tables_) {
+        if (const Column launch = other->view()["launch"]; launch && other.get() != filtered) {
+            std::vector<std::uint8_t> mask(other->rows());
+            for (std::size_t row = 0; row < mask.size(); ++row) {
+                const auto number = launch.integer(row);
+                mask[row] = !number || kept.contains(*number) ? 1 : 0;
+            }
+            other->keep(mask);
+        }
+    }
+}
+
+void Dataset::label(std::string_view input) {
+    StoredTable* launches = find("launches");
+    if (launches != nullptr && launches->rows() != 0 && !launches->view()["launch"].has(0)) {
+        Rows numbers("launches", {{"launch", Type::int64}});
+        numbers[0].resize(launches->rows());
+        std::iota(numbers[0].cells<std::int64_t>().begin(), numbers[0].cells<std::int64_t>().end(), 0);
+        launches->set_columns(numbers.view());
+    }
+    for (const auto& table : tables_) {
+        if (table->name() == "findings" || table->name() == "lines" || table->name() == "metrics") {
+            table->column({"launch", Type::int64});
+            table->column({"input", Type::text});
+            table->column({"kernel", Type::text});
+        }
+        if (!input.empty() && lacks_text(table->view()["input"])) {
+            fill_input(*table, input);
+        }
+    }
+    const Table all = view("launches");
+    const RowOfLaunch row_of = index_launches(all);
+    for (const auto& table : tables_) {
+        for (const char* name : {"input", "kernel"}) {
+            if (table.get() != launches && all[name].is_text() && lacks_text(table->view()[name])) {
+                fill_from_launches(*table, all[name], row_of);
+            }
+        }
+    }
+}
+
+void Dataset::count_keys() {
+    constexpr std::int64_t greatest_key = std::int64_t{1} << 40U;
+    for (const auto& table : tables_) {
+        for (const std::string& key : table->keys()) {
+            const Column column = table->view()[key];
+            std::int64_t& end = key_ends_[key];
+            for (std::size_t row = 0; row < column.size(); ++row) {
+                const std::int64_t number = column.integer(row).value_or(-1);
+                if (number > greatest_key) {
+                    throw InputError(table->name() + ": " + key + " " + std::to_string(number) + " is too large");
+                }
+                end = std::max(end, number + 1);
+            }
+        }
+    }
+}
+
+void Dataset::merge(Dataset other) {
+    for (auto& incoming : other.tables_) {
+        for (const std::string& key : incoming->keys()) {
+            if (key_ends_[key] != 0) {
+                shift_key(*incoming, key, key_ends_[key]);
+            }
+        }
+        if (StoredTable* own = find(incoming->name())) {
+            own->append(incoming->view());
+            incoming.reset();
+        } else {
+            tables_.push_back(std::move(incoming));
+        }
+    }
+    for (const auto& [key, end] : other.key_ends_) {
+        key_ends_[key] += end;
+    }
+    description.unite(other.description);
+    diagnostics.add_all(other.diagnostics);
+}
+
+void Dataset::restore(const Node& saved) {
+    restored = true;
+    description = Description::from_json(saved);
+    diagnostics.add_saved(view("diagnostics"));
+    drop("diagnostics");
+}
+
+void Dataset::drop_summary() {
+    for (const std::string& name : std::exchange(description.summary_tables, {})) {
+        drop(name);
+    }
+    for (const std::string& name : std::exchange(description.summary_views, {})) {
+        std::erase_if(description.views, [&](const auto& view) { return view.name == name; });
+    }
+    diagnostics.drop_those_of_no_input();
+}
+
+} // namespace stallscope::host

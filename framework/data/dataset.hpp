@@ -1,0 +1,51 @@
+#pragma once
+
+#include "data/description.hpp"
+#include "data/diagnostics.hpp"
+#include "data/stored_table.hpp"
+
+#include <map>
+
+namespace stallscope::host {
+
+/// The tables, views and diagnostics of one input, or of several merged.
+class Dataset {
+public:
+    Description description;
+    Diagnostics diagnostics;
+    bool restored = false; ///< it was read from saved results
+
+    const std::vector<std::unique_ptr<StoredTable>>& tables() const { return tables_; }
+    /// Null if there is none.
+    StoredTable* find(std::string_view name) const;
+    /// A false table if there is none.
+    Table view(std::string_view name) const;
+
+    void append(const Table& rows);
+    void set_columns(const Table& columns);
+    /// A dropped launch takes its rows in the other tables with it.
+    void keep_rows(std::string_view table, std::span<const std::uint8_t> keep);
+    void drop(std::string_view table);
+    /// Takes over another dataset's tables, with a prefix to their names.
+    void adopt(Dataset& other, std::string_view prefix);
+
+    /// Numbers the launches, and fills the absent cells of `input` and `kernel` columns.
+    void label(std::string_view input);
+    /// Notes how far each key runs. A dataset needs that before it is merged, or merged into.
+    void count_keys();
+    /// Appends another input's tables, with their keys renumbered to follow those here.
+    void merge(Dataset other);
+    /// Declares the tables to be saved results with this description.
+    void restore(const Node& saved);
+    void drop_summary();
+
+private:
+    StoredTable& table(std::string_view name);
+    StoredTable& existing(std::string_view name) const;
+
+    std::vector<std::unique_ptr<StoredTable>> tables_;
+    /// One past the greatest value that each key has had. Dropped rows count, so that a filter renumbers nothing.
+    std::map<std::string, std::int64_t> key_ends_;
+};
+
+} // namespace stallscope::host

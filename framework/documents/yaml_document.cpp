@@ -1,0 +1,193 @@
+#include "documents/node_tree.hpp"
+
+#include "io/input_file.hpp"
+
+#include <stallscope/context.hpp>
+
+#include <yaml-cpp/anchor.h>
+#include <yaml-cpp/emitterstyle.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <map>
+#include <mutex>
+#include <sstream>
+
+namespace stallscope::host {
+namespace {
+
+/// What a scalar without quotes stands for.
+std::pair<std::uint32_t, double> plain_value(std::string_view text) {
+    const auto is = [&](std::string_view word) { return equal_ignoring_case(text, word); };
+    if (is("true") || is("yes") || is("on")) {
+        return {SS_BOOL, 1};
+    }
+    if (is("false") || is("no") || is("off")) {
+        return {SS_BOOL, 0};
+    }
+    if (is(".inf") || is("-.inf")) {
+        return {SS_NUMBER, is(".inf") ? INFINITY : -INFINITY};
+    }
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    double number = 0;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const bool is_number = error == std::errc() && stop == text.data() + text.size() && std::isfinite(number);
+    return {is_number ? SS_NUMBER : SS_STRING, is_number ? number : 0};
+}
+
+/// Aliases share their nodes, but count in full against the limits, because readers of the tree walk them in full.
+class YamlEvents : public YAML::EventHandler {
+public:
+    YamlEvents(NodeTree& tree, std::string_view file) : tree_(&tree), file_(file) {}
+
+    void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+    void OnDocumentEnd() override {}
+
+    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        if (!take_key("null", mark)) {
+            remember(anchor, tree_->scalar(SS_NULL, {}, 0, start_value(mark, {1, 0})), {1, 0});
+        }
+    }
+
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  const std::string& text) override {
+        if (!take_key(text, mark)) {
+            const auto [kind, number] = tag == "?" ? plain_value(text) : std::pair<std::uint32_t, double>(SS_STRING, 0);
+            const Extent extent{1 + (text.size() / bytes_per_value), 0};
+            remember(anchor, tree_->scalar(kind, text, number, start_value(mark, extent)), extent);
+        }
+    }
+
+    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        const auto found = anchors_.find(anchor);
+        if (found == anchors_.end()) {
+            fail(mark, "an alias cannot stand inside its own anchor, or for a key");
+        }
+        start_value(mark, found->second.second);
+        tree_->repeat(*found->second.first);
+    }
+
+    void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value /*style*/) override {
+        open(SS_LIST, mark, anchor);
+    }
+    void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value /*style*/) override {
+        open(SS_MAP, mark, anchor);
+    }
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
+
+    [[noreturn]] void fail(const YAML::Mark& mark, const std::string& message) const {
+        throw InputError(std::string(file_) + ":" + std::to_string(std::max(mark.line, 0) + 1), message);
+    }
+
+private:
+    static constexpr std::size_t bytes_per_value = 256; // a long text weighs as several values
+
+    struct Extent {
+        std::size_t values;
+        std::size_t depth;
+    };
+    struct Open {
+        bool is_map;
+        YAML::anchor_t anchor;
+        std::size_t values_before;
+        std::size_t depth = 1;
+        int key_line = -1; ///< of the key that awaits its value
+    };
+
+    bool take_key(std::string_view text, const YAML::Mark& mark) {
+        if (open_.empty() || !open_.back().is_map || open_.back().key_line >= 0) {
+            return false;
+        }
+        tree_->key(text);
+        open_.back().key_line = std::max(mark.line, 0);
+        return true;
+    }
+
+    /// Returns the line to blame for the value: that of its key, if it has one.
+    std::uint32_t start_value(const YAML::Mark& mark, Extent extent) {
+        values_ += extent.values;
+        if (values_ > limit("yaml-values")) {
+            fail(mark, "the number of values, with aliases expanded, is " + past_limit("yaml-values"));
+        }
+        if (open_.size() + extent.depth > limit("nesting")) {
+            fail(mark, "the nesting is " + past_limit("nesting"));
+        }
+        int line = mark.line;
+        if (!open_.empty()) {
+            Open& parent = open_.back();
+            if (parent.is_map && parent.key_line < 0) {
+                fail(mark, "a key must be plain text; put a value that holds { or [ in quotes");
+            }
+            line = parent.is_map ? std::exchange(parent.key_line, -1) : line;
+            parent.depth = std::max(parent.depth, extent.depth + 1);
+        }
+        return static_cast<std::uint32_t>(line + 1);
+    }
+
+    void open(std::uint32_t kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+        tree_->open(kind, start_value(mark, {1, 1}));
+        open_.push_back({kind == SS_MAP, anchor, values_ - 1});
+    }
+
+    void close() {
+        const Open closed = open_.back();
+        open_.pop_back();
+        if (!open_.empty()) {
+            open_.back().depth = std::max(open_.back().depth, closed.depth + 1);
+        }
+        remember(closed.anchor, tree_->close(), {values_ - closed.values_before, closed.depth});
+    }
+
+    void remember(YAML::anchor_t anchor, const ss_node* node, Extent extent) {
+        if (anchor != YAML::NullAnchor) {
+            anchors_[anchor] = {node, extent};
+        }
+    }
+
+    NodeTree* tree_;
+    std::string_view file_;
+    std::vector<Open> open_;
+    std::map<YAML::anchor_t, std::pair<const ss_node*, Extent>> anchors_;
+    std::size_t values_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file) {
+    auto tree = std::make_unique<NodeTree>(file);
+    YamlEvents events(*tree, file);
+    std::istringstream stream{std::string(text)};
+    try {
+        YAML::Parser(stream).HandleNextDocument(events);
+    } catch (const YAML::Exception& error) {
+        const auto lines = split(text, '\n');
+        const auto line = static_cast<std::size_t>(error.mark.line);
+        const bool tabbed = line < lines.size() && lines[line].starts_with('\t');
+        events.fail(error.mark, "bad YAML: " + (tabbed ? "indent with spaces, not tabs" : error.msg));
+    }
+    return tree;
+}
+
+const ss_node* cached_yaml(const std::string& path) {
+    struct Entry {
+        std::mutex mutex;
+        std::unique_ptr<NodeTree> tree;
+    };
+    static std::mutex mutex;
+    static std::map<std::string, Entry> entries;
+    std::unique_lock all(mutex);
+    Entry& entry = entries[path];
+    all.unlock();
+    const std::lock_guard lock(entry.mutex);
+    if (!entry.tree) {
+        InputFile file(path, {.text = true});
+        entry.tree = read_yaml(file.rest("yaml-bytes"), path);
+    }
+    return entry.tree->root();
+}
+
+} // namespace stallscope::host

@@ -1,0 +1,16 @@
+#include "io/locations.hpp"
+
+#include <filesystem>
+
+namespace stallscope::host {
+namespace {
+
+std::filesystem::path prefix() { return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path(); }
+
+} // namespace
+
+std::string_view version() { return STALLSCOPE_VERSION; }
+std::string bundled_plugin_folder() { return prefix() / STALLSCOPE_PLUGIN_DIR; }
+std::string bundled_config_folder() { return prefix() / STALLSCOPE_DATA_DIR / "configs"; }
+
+} // namespace stallscope::host

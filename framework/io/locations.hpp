@@ -1,0 +1,12 @@
+// What the build knows: the version, and where the bundled files lie relative to the program.
+#pragma once
+
+#include <string>
+
+namespace stallscope::host {
+
+std::string_view version();
+std::string bundled_plugin_folder();
+std::string bundled_config_folder();
+
+} // namespace stallscope::host

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace stallscope::host {
+
+/// A file being written. Until `publish` nothing of it shows, even if the program is killed.
+/// Standard output ("-"), pipes and devices are written straight away.
+class OutputFile {
+public:
+    explicit OutputFile(const std::string& path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    OutputFile(OutputFile&&) = delete;
+    OutputFile& operator=(OutputFile&&) = delete;
+    ~OutputFile();
+
+    void write(std::string_view bytes);
+    /// All that can fail for want of space.
+    void finish();
+    void publish();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// The files of one run, which appear together or not at all.
+class Outputs {
+public:
+    OutputFile& open(const std::string& path);
+    void publish();
+
+private:
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<OutputFile>> files_;
+};
+
+/// The name without a final .gz or .zst.
+std::string_view without_compression_suffix(std::string_view path);
+
+} // namespace stallscope::host

@@ -1,0 +1,1 @@
+bundled_plugin(saved readers SOURCES saved.cpp LIBRARIES Boost::json)

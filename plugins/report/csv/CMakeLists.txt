@@ -1,0 +1,1 @@
+bundled_plugin(csv reporters SOURCES csv.cpp)

@@ -1,0 +1,1 @@
+bundled_plugin(text reporters SOURCES reporters.cpp outline.cpp views.cpp charts.cpp terminal_page.cpp markdown_page.cpp)

@@ -1,0 +1,194 @@
+#include "page.hpp"
+
+#include <stallscope/display.hpp>
+
+namespace stallscope::text {
+namespace {
+
+enum class Style : std::uint8_t { plain = 0, bold = 1, faint = 2, green = 32, cyan = 36 };
+
+constexpr std::size_t gap = 2;
+
+std::string spaces(std::size_t count) {
+    std::string text;
+    return text.append(count, ' ');
+}
+
+std::string padded(const std::string& text, std::size_t width, bool to_right) {
+    const std::string fill = spaces(width - std::min(width, character_count(text)));
+    return to_right ? fill + text : text + fill;
+}
+
+class TerminalPage : public Page {
+public:
+    TerminalPage(std::size_t width, bool color) : width_(width), color_(color) {}
+
+    void subject(std::string_view name, const std::vector<std::string>& facts) override {
+        blank_line();
+        text_ += styled(shortened(printable(name), width_), Style::bold) + "\n";
+        remark(join(facts, " · "));
+    }
+
+    void heading(std::string_view title) override {
+        blank_line();
+        wrap("", "", title, Style::bold);
+    }
+
+    void remark(std::string_view text) override { wrap("", "", text, Style::faint); }
+    void closing(std::string_view text) override {
+        blank_line();
+        remark(text);
+    }
+    void bullet(std::string_view text) override { wrap("- ", "  ", text, Style::plain); }
+
+    void grid(const Grid& grid) override {
+        std::vector<std::vector<std::string>> lines(1);
+        for (const Grid::Column& column : grid.columns) {
+            lines.front().push_back(column.title);
+        }
+        lines.insert(lines.end(), grid.rows.begin(), grid.rows.end());
+        std::vector<std::size_t> widths(grid.columns.size());
+        for (auto& line : lines) {
+            for (std::size_t at = 0; at < widths.size(); ++at) {
+                line[at] = printable(line[at]);
+                widths[at] = std::max(widths[at], character_count(line[at]));
+            }
+        }
+        shrink(widths, grid);
+        // Columns that still do not fit go on below, beside the first one again.
+        for (std::size_t next = 1; !widths.empty() && (next == 1 || next < widths.size());) {
+            std::vector<std::size_t> shown{0};
+            for (std::size_t used = widths[0];
+                 next < widths.size() && (shown.size() == 1 || used + gap + widths[next] <= width_); ++next) {
+                used += gap + widths[next];
+                shown.push_back(next);
+            }
+            print_columns(grid, lines, widths, shown);
+            next = std::max<std::size_t>(next, 2);
+        }
+    }
+
+    void findings(const std::vector<Finding>& findings) override {
+        std::size_t gain_width = 1;
+        for (const Finding& finding : findings) {
+            gain_width = std::max(gain_width, character_count(finding.gain));
+        }
+        const std::string indent = spaces(gain_width + gap);
+        for (const Finding& finding : findings) {
+            const std::string cause = shortened(printable(finding.cause), room_after(indent.size()));
+            const std::string place =
+                shortened(printable(finding.place), room_after(indent.size() + cause.size() + gap));
+            text_ += styled(padded(finding.gain.empty() ? "?" : finding.gain, gain_width, true),
+                            finding.worthwhile ? Style::green : Style::faint) +
+                     spaces(gap) + styled(cause, Style::bold) + (place.empty() ? "" : spaces(gap)) +
+                     styled(place, Style::cyan) + "\n";
+            wrap(indent, indent, finding.evidence, Style::plain);
+            wrap(indent + "→ ", indent + "  ", finding.advice, Style::plain);
+            for (const std::string_view line : split(finding.explanation, '\n')) {
+                wrap(indent, indent + "  ", line, Style::faint);
+            }
+        }
+    }
+
+    void tree(const std::vector<TreeLine>& lines) override {
+        for (const TreeLine& line : lines) {
+            std::string branch;
+            std::string trunk;
+            const std::size_t levels = std::min(line.more_follow.size(), width_ / 6);
+            for (std::size_t level = 0; level < levels; ++level) {
+                branch = trunk + (line.more_follow[level] ? "├─ " : "└─ ");
+                trunk += line.more_follow[level] ? "│  " : "   ";
+            }
+            if (line.is_advice) {
+                wrap(branch + "→ ", trunk + "  ", line.label + " " + line.detail, Style::faint);
+            } else {
+                print_node(branch, trunk, line);
+            }
+        }
+    }
+
+    std::string text() const override { return text_; }
+
+private:
+    std::size_t room_after(std::size_t used) const { return width_ - std::min(used, width_ - 1); }
+
+    std::string styled(const std::string& text, Style style) const {
+        if (!color_ || style == Style::plain || text.empty()) {
+            return text;
+        }
+        return "\x1b[" + std::to_string(static_cast<int>(style)) + "m" + text + "\x1b[0m";
+    }
+
+    void blank_line() { text_ += text_.empty() ? "" : "\n"; }
+
+    void wrap(const std::string& first, const std::string& rest, std::string_view text, Style style) {
+        const std::string* prefix = &first;
+        for (const std::string& line : wrapped(printable(text), room_after(character_count(rest)))) {
+            text_ += *prefix + styled(line, style) + "\n";
+            prefix = &rest;
+        }
+    }
+
+    void print_node(const std::string& branch, const std::string& trunk, const TreeLine& line) {
+        const std::string value = shortened(printable(line.value), width_ / 3) + (line.value.empty() ? "" : " ");
+        std::size_t used = character_count(branch + value);
+        const std::string label = shortened(printable(line.label), room_after(used));
+        used += character_count(label) + gap;
+        const std::string detail = printable(line.detail);
+        const bool beside = !detail.empty() && used + character_count(detail) <= width_;
+        text_ += branch + styled(value, Style::bold) + label +
+                 (beside ? spaces(gap) + styled(detail, Style::faint) : "") + "\n";
+        if (!beside) {
+            wrap(trunk + "│ ", trunk + "│ ", line.detail, Style::faint);
+        }
+    }
+
+    /// Takes from the widest text columns until the grid fits, as far as they stay readable.
+    void shrink(std::vector<std::size_t>& widths, const Grid& grid) const {
+        constexpr std::size_t narrowest = 18;
+        const auto total = [&](std::size_t cap) {
+            std::size_t sum = 0;
+            for (std::size_t at = 0; at < widths.size(); ++at) {
+                sum += gap + (grid.columns[at].numeric ? widths[at] : std::min(widths[at], cap));
+            }
+            return sum;
+        };
+        const std::size_t widest_in_parts = (width_ - gap) / 2;
+        std::size_t cap = width_;
+        while (cap > narrowest && total(cap) > width_ + gap) {
+            --cap;
+        }
+        const bool fits = total(cap) <= width_ + gap;
+        for (std::size_t at = 0; at < widths.size(); ++at) {
+            if (!fits || !grid.columns[at].numeric) {
+                widths[at] = std::min(widths[at], fits ? cap : widest_in_parts);
+            }
+        }
+    }
+
+    void print_columns(const Grid& grid, const std::vector<std::vector<std::string>>& lines,
+                       const std::vector<std::size_t>& widths, const std::vector<std::size_t>& shown) {
+        for (const auto& line : lines) {
+            std::string out;
+            for (const std::size_t at : shown) {
+                out += padded(shortened(line[at], widths[at]), widths[at], grid.columns[at].numeric) + spaces(gap);
+            }
+            out.erase(out.find_last_not_of(' ') + 1);
+            if (const bool is_header = &line == &lines.front(); !is_header || !out.empty()) {
+                text_ += styled(out, is_header ? Style::faint : Style::plain) + "\n";
+            }
+        }
+    }
+
+    std::size_t width_;
+    bool color_;
+    std::string text_;
+};
+
+} // namespace
+
+std::unique_ptr<Page> terminal_page(std::size_t width, bool color) {
+    return std::make_unique<TerminalPage>(width, color);
+}
+
+} // namespace stallscope::text
