@@ -1,0 +1,87 @@
+// An ECharts chart that is made when it scrolls into sight, and can be zoomed and saved.
+import { BarChart, CustomChart, LineChart, ScatterChart } from "echarts/charts";
+import {
+    DataZoomComponent,
+    GridComponent,
+    LegendComponent,
+    MarkLineComponent,
+    TooltipComponent,
+    VisualMapContinuousComponent,
+} from "echarts/components";
+import { init, use, type ECharts, type EChartsCoreOption } from "echarts/core";
+import { LabelLayout } from "echarts/features";
+import { CanvasRenderer } from "echarts/renderers";
+import type { EChartsOption } from "echarts";
+import type { Drawing } from "../drawing";
+import { button, download, element } from "../widgets/dom";
+import { colour, font } from "../widgets/theme";
+import { addZoom } from "./zoom";
+
+use([BarChart, CustomChart, LineChart, ScatterChart, LabelLayout, CanvasRenderer]);
+use([DataZoomComponent, GridComponent, LegendComponent, MarkLineComponent, TooltipComponent]);
+use([VisualMapContinuousComponent]);
+
+export interface Chart {
+    height: number;
+    /** Called once the chart is in sight. */
+    option(chart: ECharts): EChartsOption;
+    /** The full range of an x axis that zooms with the others of its `x_group`. */
+    xRange?: [number, number];
+}
+
+function saveImage(chart: ECharts, { spec, title }: Drawing): void {
+    const [scale, heading] = [2, 40];
+    const plot = chart.renderToCanvas({ pixelRatio: scale, backgroundColor: colour("card") });
+    const canvas = element("canvas", { width: plot.width, height: plot.height + heading * scale });
+    const pen = canvas.getContext("2d");
+    if (pen) {
+        pen.fillStyle = colour("card");
+        pen.fillRect(0, 0, canvas.width, canvas.height);
+        pen.drawImage(plot, 0, heading * scale);
+        pen.fillStyle = colour("text");
+        pen.font = `600 ${15 * scale}px ${font}`;
+        pen.fillText(title, 12 * scale, 26 * scale);
+        download(`${spec.name}.png`, canvas.toDataURL("image/png"));
+    }
+}
+
+function start(holder: HTMLElement, drawing: Drawing, description: Chart): ECharts {
+    const chart = init(holder);
+    const option = description.option(chart);
+    const look = { animation: false, textStyle: { fontFamily: font, color: colour("muted") } };
+    chart.setOption({ ...look, ...option } as EChartsCoreOption);
+    if (option.dataZoom) {
+        addZoom(chart, holder, drawing, description.xRange);
+    }
+    const resizes = new ResizeObserver(() => {
+        if (holder.clientWidth > 0 && holder.clientWidth !== chart.getWidth()) {
+            chart.resize();
+        }
+    });
+    resizes.observe(holder);
+    drawing.signal.addEventListener("abort", () => {
+        resizes.disconnect();
+        chart.dispose();
+    });
+    return chart;
+}
+
+export function mount(drawing: Drawing, description: Chart): HTMLElement {
+    const style = `height:${description.height}px`;
+    const holder = element("div.chart", { style, role: "img", "aria-label": drawing.title });
+    let chart: ECharts | undefined;
+    const started = () => (chart ??= start(holder, drawing, description));
+    const sight = new IntersectionObserver(
+        (entries) => {
+            if (entries.some((entry) => entry.isIntersecting)) {
+                started();
+            }
+        },
+        { rootMargin: "300px" },
+    );
+    sight.observe(holder);
+    addEventListener("beforeprint", started, { signal: drawing.signal });
+    drawing.signal.addEventListener("abort", () => sight.disconnect());
+    drawing.tools.append(button("PNG", "Save as an image", () => saveImage(started(), drawing)));
+    return holder;
+}

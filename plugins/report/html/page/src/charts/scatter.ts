@@ -1,0 +1,79 @@
+// Points, on linear or logarithmic axes.
+import type { EChartsOption, ScatterSeriesOption } from "echarts";
+import { printable, shortened } from "../data/format";
+import { extent } from "../data/frame";
+import { figureText, titleOf, type Drawing, type Drawn } from "../drawing";
+import { colour } from "../widgets/theme";
+import { tip } from "../widgets/tooltip";
+import { mount } from "./chart";
+import { legend, plotArea, seriesOf, tooltip, valueAxis } from "./parts";
+import { wheelZoom } from "./zoom";
+
+const pointsWithLabels = 24;
+
+/** The powers of ten around the positive values. */
+export function decades(values: number[]): { min: number; max: number } {
+    const [low, high] = extent(values.map(Math.log10));
+    return { min: 10 ** Math.floor(low - 0.05), max: 10 ** Math.ceil(high + 0.05) };
+}
+
+function axisOf(drawing: Drawing, side: "x" | "y", isLog: boolean, alsoShown: number[]) {
+    const column = drawing.frame.column(drawing.spec[side]);
+    const plain = valueAxis(side, drawing.spec[`${side}_title`] ?? titleOf(drawing, column), column.unit);
+    if (!isLog) {
+        return { ...plain, scale: true };
+    }
+    const ends = decades([...drawing.rows.map((row) => column.number(row)), ...alsoShown]);
+    const formatter = (value: number) => plain.axisLabel.formatter(Number(value.toPrecision(3)));
+    return { ...plain, ...ends, type: "log" as const, axisLabel: { ...plain.axisLabel, formatter } };
+}
+
+/** `alsoShown` has values that the axes must reach although no point does. */
+export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[], y: [] as number[] }) {
+    const { spec, frame } = drawing;
+    const [x, y, label] = [frame.column(spec.x), frame.column(spec.y), frame.column(spec.label)];
+    const fits = (value: number, isLog = false) => Number.isFinite(isLog ? Math.log(value) : value);
+    const isDrawn = (row: number) => fits(x.number(row), spec.log_x) && fits(y.number(row), spec.log_y);
+    const all = seriesOf(drawing, [y]).map((series) => ({ ...series, rows: series.rows.filter(isDrawn) }));
+    const isFew = drawing.rows.length <= pointsWithLabels;
+    const series = all.map(
+        ({ name, rows, colour: fill, isAssumed }): ScatterSeriesOption => ({
+            type: "scatter",
+            name,
+            color: fill,
+            symbol: isAssumed ? "emptyCircle" : "circle",
+            symbolSize: isFew ? 12 : drawing.rows.length > 2000 ? 3 : 7,
+            itemStyle: { opacity: isFew ? 1 : 0.7 },
+            large: true,
+            data: rows.map((row) => [x.number(row), y.number(row)]),
+            labelLayout: { hideOverlap: true },
+            label: {
+                show: isFew && label.exists,
+                position: "bottom",
+                color: colour("text"),
+                formatter: ({ dataIndex }) => shortened(printable(label.text(rows[dataIndex] ?? -1)), 28),
+            },
+        }),
+    );
+    const describe = (seriesIndex: number, dataIndex: number) => {
+        const row = all[seriesIndex]?.rows[dataIndex] ?? -1;
+        const lines = [x, y].map((at) => ({ name: titleOf(drawing, at), value: figureText(drawing, at, row) }));
+        return tip(
+            [...new Set([label.text(row), frame.column(spec.series).text(row)])].filter(Boolean).join(" · "),
+            lines,
+        );
+    };
+    return {
+        grid: plotArea(all.length > 1, false),
+        legend: { ...legend(all.map(({ name }) => name)), icon: "circle" },
+        xAxis: axisOf(drawing, "x", spec.log_x ?? false, alsoShown.x),
+        yAxis: axisOf(drawing, "y", spec.log_y ?? false, alsoShown.y),
+        dataZoom: [wheelZoom("x"), wheelZoom("y")],
+        tooltip: tooltip("item", ([point]) => describe(point?.seriesIndex ?? 0, point?.dataIndex ?? 0)),
+        series,
+    } satisfies EChartsOption;
+}
+
+export function drawScatter(drawing: Drawing): Drawn {
+    return { content: mount(drawing, { height: 360, option: () => scatterOption(drawing) }), compact: true };
+}

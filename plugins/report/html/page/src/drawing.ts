@@ -1,0 +1,73 @@
+// What each kind of view is given to draw with.
+import { fixed, formatValue, printable } from "./data/format";
+import type { Column, Frame, Part, Rows } from "./data/frame";
+import type { Scope, Spec } from "./data/report";
+import type { Focus } from "./data/run";
+import { element } from "./widgets/dom";
+
+export interface Drawing {
+    spec: Spec;
+    scope: Scope;
+    title: string;
+    frame: Frame;
+    rows: Rows;
+    side: Part;
+    /** The card's corner, for the view's own buttons. */
+    tools: HTMLElement;
+    /** Aborted when the card is taken down. */
+    signal: AbortSignal;
+    page: {
+        focus(): Focus;
+        /** The name of the listing that has a line, in that launch or else in the one on show. */
+        listingOf(file: string, line: string, launch?: string): string | undefined;
+    };
+}
+
+export interface Drawn {
+    content: Element;
+    /** Whether it is as good at half the page's width. */
+    compact?: boolean;
+}
+
+export function titleOf({ spec }: Pick<Drawing, "spec">, column: Column): string {
+    return spec.titles && Object.hasOwn(spec.titles, column.name) ? String(spec.titles[column.name]) : column.name;
+}
+
+export function unitOf({ spec, frame }: Drawing, column: Column, row: number): string {
+    return column.unit || (["launch", "line"].includes(column.name) ? "id" : frame.column(spec.unit).text(row));
+}
+
+export function basisOf({ spec, frame }: Drawing, column: Column, row: number): string {
+    const isValue = column.name === "value" || column.name === spec.value || spec.values?.includes(column.name);
+    return (isValue && frame.column("basis").text(row)) || column.basis;
+}
+
+export function cellText(drawing: Drawing, column: Column, row: number): string {
+    const cell = column.cell(row);
+    if (column.isText) {
+        return printable(column.text(row));
+    }
+    const unit = unitOf(drawing, column, row);
+    if (typeof cell === "string") {
+        return unit === "address" ? `0x${BigInt.asUintN(64, BigInt(cell)).toString(16)}` : printable(cell);
+    }
+    const { decimals } = drawing.spec;
+    const isFigure = cell !== null && Number.isFinite(cell) && !["id", "address", "share"].includes(unit);
+    return decimals !== undefined && isFigure ? fixed(cell, decimals) : formatValue(cell ?? NaN, unit);
+}
+
+/** With its basis, for where there is only text, as in a chart. */
+export function figureText(drawing: Drawing, column: Column, row: number): string {
+    return (basisOf(drawing, column, row) === "assumed" ? "≈ " : "") + cellText(drawing, column, row);
+}
+
+/** A cell, styled by its basis. */
+export function figure(drawing: Drawing, column: Column, row: number): HTMLElement {
+    const text = cellText(drawing, column, row);
+    if (!column.has(row)) {
+        return element("span.absent", { title: "absent" }, text);
+    }
+    const basis = basisOf(drawing, column, row);
+    const title = [column.text(row), column.isText ? "" : unitOf(drawing, column, row), basis && `(${basis})`];
+    return element("span", { "data-basis": basis, title: printable(title.filter(Boolean).join(" ")) }, text);
+}

@@ -1,0 +1,164 @@
+// A table that can be sorted and searched. A row that names a launch or an input chooses it.
+import { counted, formatNumber, printable } from "../data/format";
+import { largestSize, sortRows, type Column, type Rows } from "../data/frame";
+import { cellText, figure, titleOf, type Drawing, type Drawn } from "../drawing";
+import { onSelect, refocus, select } from "../state";
+import { button, element, meter, searchBox } from "../widgets/dom";
+import { Grid } from "../widgets/grid";
+import { lineLink } from "../widgets/line-link";
+import { pivoted, transposed } from "./pivot";
+
+const rowsShownWhole = 45;
+const rowsWorthASearch = 12;
+const columnsWorthTransposing = 12;
+const barCharacters = 9;
+const compactCharacters = 66;
+
+/** Characters that fit the heading and a sample of the cells. */
+export function columnWidth(drawing: Drawing, column: Column, most = 60): number {
+    const step = Math.ceil(drawing.rows.length / 300);
+    const sample = drawing.rows.filter((_, at) => at < 30 || at % step === 0);
+    const lengths = sample.map((row) => cellText(drawing, column, row).length + 1);
+    return Math.min(most, Math.max(titleOf(drawing, column).length + 1, ...lengths));
+}
+
+class TableView {
+    readonly grid: Grid;
+    readonly characters: number;
+    private readonly head: HTMLTableCellElement[];
+    private readonly barScales = new Map<Column, number>();
+    /** The column by which a row chooses the focus, if any. */
+    private readonly chooser: "launch" | "input" | undefined;
+    private readonly count = element("span.count");
+    private sorted: Rows;
+    private query = "";
+    private searchable?: Map<number, string>;
+
+    constructor(
+        private readonly drawing: Drawing,
+        private readonly columns: Column[],
+    ) {
+        const { spec, frame, rows, scope } = drawing;
+        for (const column of frame.pick(spec.bars)) {
+            const whole = { share: 1, "%": 100 }[column.unit] ?? 0;
+            this.barScales.set(column, Math.max(whole, largestSize(rows, column)));
+        }
+        const choosers = { run: ["launch", "input"], input: ["launch"], launch: [] } as const;
+        this.chooser = choosers[scope].find((name) => rows.some((row) => frame.column(name).has(row)));
+        this.sorted = rows;
+        this.head = columns.map((column) => this.heading(column));
+        const widths = columns.map((at) => columnWidth(drawing, at) + (this.barScales.has(at) ? barCharacters : 0));
+        this.characters = widths.reduce((sum, width) => sum + width + 2, 0);
+        const isIndex = spec.table === "kernels"; // the findings below it must stay in sight
+        this.grid = new Grid({
+            label: drawing.title,
+            head: this.head,
+            widths,
+            stretch: widths.indexOf(Math.max(...widths)),
+            rowHeight: 28,
+            limit: isIndex ? 6 : rows.length > rowsShownWhole ? 18 : undefined,
+            render: (row) => this.line(row),
+            activate: (row) => this.choose(row),
+        });
+        if (rows.length > (isIndex ? 6 : rowsWorthASearch)) {
+            drawing.tools.prepend(
+                this.count,
+                searchBox(`Search ${drawing.title}`, (query) => this.search(query)),
+            );
+        }
+        if (this.chooser) {
+            onSelect(() => this.grid.redraw(), drawing.signal);
+        }
+        this.search("");
+    }
+
+    private heading(column: Column): HTMLTableCellElement {
+        const unit = this.drawing.spec.decimals === undefined || column.unit === "share" ? "" : column.unit;
+        const title = printable(titleOf(this.drawing, column));
+        const label = ["", "id", "address"].includes(unit) ? title : `${title} (${unit})`;
+        const cell = element("th", { scope: "col", class: column.isText ? "" : "number" });
+        cell.append(button(label, `Sort by ${title}`, () => this.sortBy(column, cell)));
+        return cell;
+    }
+
+    private line(row: number): HTMLTableRowElement {
+        const line = element("tr", {}, ...this.columns.map((column) => this.cell(column, row)));
+        if (this.chooser && this.drawing.frame.column(this.chooser).has(row)) {
+            line.classList.add("chooses");
+            line.classList.toggle("chosen", this.isChosen(this.chooser, row));
+        }
+        return line;
+    }
+
+    private isChosen(chooser: "launch" | "input", row: number): boolean {
+        const { spec, frame, page } = this.drawing;
+        if (spec.table === "kernels" && frame.column("kernel").exists) {
+            return frame.column("kernel").text(row) === page.focus().kernel;
+        }
+        return chooser === "launch" && frame.column(chooser).text(row) === page.focus()[chooser];
+    }
+
+    private cell(column: Column, row: number): HTMLTableCellElement {
+        const link = column.name === "line" && column.has(row) && lineLink(this.drawing, row, column.text(row));
+        const content = link || figure(this.drawing, column, row);
+        const scale = this.barScales.get(column);
+        if (scale !== undefined && column.has(row)) {
+            return element("td.number", {}, element("div.barred", {}, content, meter(column.number(row) / scale)));
+        }
+        const isShort = column.text(row).length <= 24;
+        return element("td", { class: column.isText ? (isShort ? "short" : "long") : "number" }, content);
+    }
+
+    private choose(row: number): void {
+        const key = this.chooser && this.drawing.frame.column(this.chooser).text(row);
+        if (key) {
+            select(refocus({ [this.chooser]: key }));
+        }
+    }
+
+    /** Figures go largest first, then smallest first, then back to the view's own order. */
+    private sortBy(column: Column, cell: HTMLTableCellElement): void {
+        const cycle = column.isText ? ["ascending", "descending"] : ["descending", "ascending"];
+        const order = cycle[cycle.indexOf(cell.getAttribute("aria-sort") ?? "") + 1];
+        this.head.forEach((other) => other.removeAttribute("aria-sort"));
+        if (order) {
+            cell.setAttribute("aria-sort", order);
+        }
+        this.sorted = order ? sortRows(this.drawing.rows, column, order === "descending") : this.drawing.rows;
+        this.search(this.query);
+    }
+
+    private search(query: string): void {
+        this.query = query;
+        const words = query.split(/\s+/);
+        const found = query ? this.sorted.filter((row) => words.every((word) => this.text(row).includes(word))) : null;
+        const all = counted(this.sorted.length, "row");
+        this.count.textContent = found ? `${formatNumber(found.length)} of ${all}` : all;
+        this.grid.show(found ?? this.sorted);
+    }
+
+    private text(row: number): string {
+        const join = (at: number) => this.columns.map((column) => cellText(this.drawing, column, at)).join("\n");
+        this.searchable ??= new Map(this.drawing.rows.map((at) => [at, join(at).toLowerCase()]));
+        return this.searchable.get(row) ?? "";
+    }
+}
+
+function shownColumns({ spec, frame, rows, scope }: Drawing): Column[] {
+    if (spec.columns) {
+        return frame.pick(spec.columns);
+    }
+    const implied = [spec.split, ...{ run: [], input: ["input"], launch: ["launch", "input", "kernel"] }[scope]];
+    return frame.columns.filter((column) => !implied.includes(column.name) && rows.some((row) => column.has(row)));
+}
+
+export function drawTable(given: Drawing): Drawn {
+    let drawing = given.spec.pivot ? pivoted(given, given.spec.pivot) : given;
+    const [only, second] = drawing.rows;
+    const isOneRecord = only !== undefined && second === undefined && drawing.scope !== "run";
+    if (isOneRecord && shownColumns(drawing).length > columnsWorthTransposing) {
+        drawing = transposed(drawing, shownColumns(drawing), only);
+    }
+    const table = new TableView(drawing, shownColumns(drawing));
+    return { content: table.grid.element, compact: table.characters <= compactCharacters };
+}

@@ -1,0 +1,118 @@
+// Writes one HTML file: the page in page/, with each view's rows as JSON inside it.
+#include "details.hpp"
+#include "thinning.hpp"
+
+#include <stallscope/output.hpp>
+#include <stallscope/plugin.hpp>
+
+namespace stallscope::html {
+
+// page/bundle.js defines these.
+extern const char* const page_before_data;
+extern const char* const page_after_data;
+
+namespace {
+
+// In multiples of the option max_rows.
+constexpr std::size_t rows_in_all_charts = 5;
+constexpr std::size_t cells_in_details = 15;
+
+/// Shared tables that are worth a look even if no plugin attached a view to them.
+Document standard_views() {
+    const auto last = [](View view, int order) { return view.set("order", order).set("section", "Data").json(); };
+    return parse_json(Json::list({last(View("table", "counters", "counters", "All counters").per_launch(), 10000),
+                                  last(View("table", "launches", "launches", "All launches"), 10001)})
+                          .text());
+}
+
+/// Those that --view names, or else all.
+std::vector<Node> chosen_views(const Context& context, const Node& attached, const Node& standard) {
+    const std::vector<std::string> wanted = context.setting("view").strings();
+    std::vector<Node> views;
+    for (const Node view : attached) {
+        if (wanted.empty() || std::find(wanted.begin(), wanted.end(), view["name"].text()) != wanted.end()) {
+            views.push_back(view);
+        }
+    }
+    for (const Node view : standard) {
+        const auto covers = [&](const Node& other) {
+            return other["name"].text() == view["name"].text() ||
+                   (other["table"].text() == view["table"].text() && other["kind"].text() == "table" &&
+                    other["scope"].text("run") == view["scope"].text("run") && !other["columns"]);
+        };
+        if (wanted.empty() && std::none_of(views.begin(), views.end(), covers)) {
+            views.push_back(view);
+        }
+    }
+    return views;
+}
+
+/// With no "<" in it, no text can end the script element that holds the JSON.
+void write_in_script(Output& output, std::string_view json) { output.write(replace_all(json, "<", "\\u003c")); }
+
+class HtmlReporter : public Reporter {
+public:
+    static Spec spec() {
+        return {.name = "html",
+                .help = "One interactive page that opens from disk",
+                .options = {{"max_details", "integer", "How many launches, and inputs, get views of their own", 200},
+                            {"max_rows", "integer", "Rows that a view keeps; larger views are thinned", 100000}},
+                .suffixes = {".html", ".htm"}};
+    }
+
+    explicit HtmlReporter(Context& context)
+        : max_details_(positive(context, "max_details")), max_rows_(positive(context, "max_rows")) {}
+
+    void report(Context& context, const std::string& path) override {
+        const Document description = context.description();
+        const Document standard = standard_views();
+        const std::vector<Node> chosen = chosen_views(context, description["views"], standard.root());
+        std::vector<SlicedView> views(chosen.size());
+        context.parallel_for(views.size(), [&](std::size_t at) { views[at] = slice_view(context, chosen[at]); });
+
+        Json details = Json::object();
+        for (const char* scope : {"launch", "input"}) {
+            details.set(scope, keep_details(context, views, scope, max_details_, cells_in_details * max_rows_));
+        }
+        thin(context, views, max_rows_, rows_in_all_charts * max_rows_);
+
+        Output output(context, path);
+        output.write(page_before_data);
+        write_in_script(output, R"({"run":)" + describe_run(context).set("details", details).text() + R"(,"views":[)");
+        for (const SlicedView& sliced : views) {
+            output.write(&sliced == views.data() ? "\n" : ",\n");
+            Json json = Json::object().set("spec", sliced.view.json());
+            write_in_script(output, json.set("rows", to_json(sliced.rows)).set("side", to_json(sliced.side)).text());
+        }
+        output.write("]}");
+        output.write(page_after_data);
+    }
+
+private:
+    static std::size_t positive(const Context& context, const std::string& option) {
+        const std::int64_t value = context.option(option).integer();
+        if (value < 1) {
+            throw InputError(option + " must be at least 1");
+        }
+        return static_cast<std::size_t>(std::min<std::int64_t>(value, std::numeric_limits<std::int32_t>::max()));
+    }
+
+    static Json describe_run(const Context& context) {
+        Json run = Json::object().set("version", context.setting("version").text());
+        const auto add = [&](std::string_view table, std::initializer_list<std::string_view> columns) {
+            run.set(table, to_json(slice_columns(context.table(table), columns)));
+        };
+        add("kernels", {"kernel", "launch"});
+        add("launches", {"launch", "input", "kernel", "device", "arch", "duration_ns", "cycles"});
+        add("diagnostics", {"severity", "input", "place", "message"});
+        return run;
+    }
+
+    std::size_t max_details_;
+    std::size_t max_rows_;
+};
+
+} // namespace
+} // namespace stallscope::html
+
+STALLSCOPE_PLUGINS(stallscope::html::HtmlReporter)
