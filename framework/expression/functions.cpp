@@ -52,6 +52,8 @@ void choose(const Lanes& in, double* out, std::size_t count) {
     });
 }
 
+double ratio(double a, double b) { return a / (b == 0 ? absent_number : b); }
+
 double modulo(double a, double b) {
     const double rest = std::fmod(a, b);
     if (rest == 0) {
@@ -130,6 +132,7 @@ constexpr std::array functions{
     Function{"MOD", 2, binary<modulo>},
     Function{"NOISE_CLAMP", 2, binary<[](double a, double /*reference*/) { return a < 0 ? 0.0 : a; }>},
     Function{"QUANTILE", 2, nullptr, Role::quantile},
+    Function{"RATIO", 2, binary<ratio>},
     Function{"ROUND", 1, unary<[](double a) { return std::nearbyint(a); }>},
     Function{"ROUND", 2, binary<round_to>},
     Function{"SQRT", 1, unary<[](double a) { return std::sqrt(a); }>},

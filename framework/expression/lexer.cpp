@@ -6,9 +6,8 @@
 namespace stallscope::host::expression {
 namespace {
 
-bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 bool starts_word(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-bool continues_word(char c) { return starts_word(c) || is_decimal_digit(c) || c == '.'; }
+bool continues_word(char c) { return starts_word(c) || is_digit(c) || c == '.'; }
 
 /// For the operators of other languages.
 std::string_view advice_for(char symbol) {
@@ -31,7 +30,7 @@ Token Lexer::take() {
     const char first = at(offset_);
     if (offset_ == source_.size()) {
         token.kind = Token::Kind::end;
-    } else if (is_decimal_digit(first) || (first == '.' && is_decimal_digit(at(offset_ + 1)))) {
+    } else if (is_digit(first) || (first == '.' && is_digit(at(offset_ + 1)))) {
         token.kind = Token::Kind::number;
         token.text = scan_number();
     } else if (starts_word(first) || (first == '$' && starts_word(at(offset_ + 1)))) {
@@ -88,8 +87,7 @@ std::string Lexer::scan_word() {
     }
     const std::size_t close = source_.find(']', offset_);
     const std::string_view index = trim(source_.substr(offset_ + 1, close - offset_ - 1));
-    if (close == std::string_view::npos || index.empty() ||
-        !std::all_of(index.begin(), index.end(), is_decimal_digit)) {
+    if (close == std::string_view::npos || index.empty() || !std::all_of(index.begin(), index.end(), is_digit)) {
         fail(offset_, "expected a whole number between [ and ]");
     }
     offset_ = close + 1;

@@ -1,0 +1,1 @@
+bundled_plugin(derive analyzers SOURCES derive.cpp)
