@@ -189,7 +189,7 @@ rules:
     advice: "Shrink the hot loop's code: unroll and inline less, and move rare paths out of line."
 
   memory-latency:
-    when: waiting_memory > 0.4 and has_slack and not is_too_short and not is_matrix_design
+    when: waiting_memory > 0.4 and busy_dram < 0.7 and has_slack and not is_too_short and not is_matrix_design
     symptom_of: [uncoalesced-access, narrow-access, low-occupancy, small-grid, load-imbalance, bank-conflicts]
     evidence:
       - "Waves wait on memory, or at a barrier, about {waiting_memory:%} of the time."

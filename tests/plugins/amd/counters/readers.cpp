@@ -1,0 +1,179 @@
+// The readers, on constructed files.
+#include "workload.hpp"
+
+#include <stallscope/text.hpp>
+
+#include <sqlite3.h>
+
+#include <filesystem>
+
+namespace stallscope::test {
+namespace {
+
+constexpr std::string_view agents =
+    "Node_Id,Agent_Type,Name,Cu_Count,Num_Xcc,Num_Shader_Banks,Max_Engine_Clk_Fcompute\n"
+    "0,CPU,host,64,1,0,0\n2,GPU,gfx942,304,8,32,2100\n3,GPU,gfx942,304,8,32,2100\n";
+const std::string collection =
+    "Dispatch_Id,Agent_Id,Kernel_Name,Grid_Size,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp\n";
+
+std::string column(const Results& results, std::string_view table, std::string_view name) {
+    std::vector<std::string> cells;
+    for (const Node row : results.table(table)) {
+        cells.push_back(row[name].string("-"));
+    }
+    return join(cells, " ");
+}
+
+void write_database(const std::string& path, const std::string& counters_view) {
+    const std::string script = R"(
+        PRAGMA journal_mode = WAL;
+        CREATE TABLE rocpd_info_agent(absolute_index, type, name, product_name, extdata);
+        INSERT INTO rocpd_info_agent VALUES (2, 'GPU', 'gfx942', 'MI300X', '{"cu_count": 304}');
+        CREATE VIEW kernels AS SELECT 1 dispatch_id, 'k' name, 2 agent_abs_index, 9007199254740993 start,
+            9007199254741000 "end", 64 grid_x, 2 grid_y, 1 grid_z, 64 workgroup_x, 1 workgroup_y, 1 workgroup_z,
+            0 lds_size, 0 scratch_size, 8 vgpr_count, 0 accum_vgpr_count, 16 sgpr_count;
+        CREATE VIEW counters_collection AS SELECT *, name kernel_name, 128 grid_size, 64 workgroup_size,
+            0 lds_block_size, 'SQ_WAVES' counter_name, 2 value FROM kernels )" +
+                               counters_view;
+    sqlite3* database = nullptr;
+    sqlite3_open(path.c_str(), &database);
+    BOOST_REQUIRE_EQUAL(sqlite3_exec(database, script.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);
+    sqlite3_close(database);
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(readers, Workload)
+
+BOOST_AUTO_TEST_CASE(omniperf_names_are_read_and_nothing_is_written) {
+    write("old/sysinfo.csv", "gpu_soc,numCU,sclk,mclk,L2Banks,name\ngfx90a,104,1700,1600,32,mi200");
+    write("old/pmc_perf.csv.gz", "Index,KernelName,gpu-id,grd,wgr,obj,SQ_WAVES,obj_1,BeginNs,EndNs\n"
+                                 "0,\"k(int, int) \",2,640,64,0x7f,10.0,0x7f,9007199254740993,9007199254741000\n");
+    const Results old = results_of({"analyze", path("old")});
+    BOOST_TEST(column(old, "launches", "kernel") == "k(int, int) ");
+    BOOST_TEST(column(old, "launches", "duration_ns") == "7");
+    BOOST_TEST(column(old, "counters", "Grid_Size") == "640");
+    BOOST_TEST(old.row("system", {{"name", "num_hbm_channels"}, {"basis", "assumed"}})["value"].text() == "32");
+    BOOST_TEST(std::distance(std::filesystem::directory_iterator(path("old")), {}) == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_spreadsheets_file_reads_the_same) {
+    write("run/pmc_perf.csv",
+          "My run\r\n\r\ndispatch_id;kernel_name;grid_size;sq_insts;start_timestamp;end_timestamp\r\n"
+          "0;k;1.280;1.234,5;1.000;3.000\r\n;;;;;\r\n");
+    BOOST_TEST(value(results(), "Instructions") == 1234.5);
+    BOOST_TEST(value(results(), "Time") == 2000);
+}
+
+BOOST_AUTO_TEST_CASE(level_files_are_matched_by_kernel_not_position) {
+    write("run/SQ_INST_LEVEL_LDS.csv",
+          "Kernel_Name,Grid_Size,SQ_INSTS_LDS,SQ_ACCUM_PREV_HIRES\n"
+          "dropped,64,1,999\n\"a(int, int)\",640,1,10\nb,1280,2,60\n\"a(int, int)\",640,1,20\nc,2560,1,40\n");
+    BOOST_TEST(value(results(), "Latency") == 25);
+    BOOST_TEST(value(results({"-d", "1"}), "Latency") == 30);
+}
+
+BOOST_AUTO_TEST_CASE(passes_are_joined_on_the_dispatches_that_all_have) {
+    std::filesystem::remove(path("run/pmc_perf.csv"));
+    write("run/pmc_perf_2.csv",
+          "Kernel_Name,Grid_Size,SQ_WAVES,Start_Timestamp,End_Timestamp\na,64,1,0,10\nb,64,2,0,20\na,64,3,0,30\n");
+    write("run/pmc_perf_10.csv",
+          "Kernel_Name,Grid_Size,SQ_WAVES,SQ_INSTS,Start_Timestamp,End_Timestamp\na,64,7,5,0,20\na,64,7,6,0,50\n");
+    const Results joined = results();
+    BOOST_TEST(column(joined, "counters", "SQ_WAVES") == "1 3");
+    BOOST_TEST(column(joined, "counters", "SQ_INSTS") == "5 6");
+    BOOST_TEST(column(joined, "launches", "duration_ns") == "15 40");
+    BOOST_TEST(joined.says("1 of 3 dispatches"));
+    write("run/timestamps.csv", "Kernel_Name,Grid_Size,Start_Timestamp,End_Timestamp\na,64,0,8\nb,64,0,1\na,64,0,9\n");
+    BOOST_TEST(column(results(), "launches", "duration_ns") == "8 9");
+}
+
+BOOST_AUTO_TEST_CASE(the_long_form_takes_the_median_row_and_names_its_levels) {
+    write("run/pmc_perf.csv",
+          "GPU_ID,Dispatch_ID,Kernel_Name,Grid_Size,Start_Timestamp,End_Timestamp,Counter_Name,Counter_Value\n"
+          "7,1,k,64,0,10,SQ_INSTS_LDS,4\n7,1,k,64,0,10,SQ_INST_LEVEL_LDS_ACCUM,100\n7,1,k,64,50,90,SQ_INSTS_LDS,5\n");
+    const Results pivoted = results();
+    BOOST_TEST(value(pivoted, "Latency") == 20);
+    BOOST_TEST(value(pivoted, "Time") == 10);
+    BOOST_TEST(column(pivoted, "launches", "gpu_id") == "0");
+}
+
+BOOST_AUTO_TEST_CASE(node_folders_are_read_one_after_another) {
+    for (const std::string node : {"n1", "n2"}) {
+        write("job/" + node + "/sysinfo.csv", sysinfo);
+        write("job/" + node + "/pmc_perf.csv", pmc_perf);
+    }
+    BOOST_TEST(column(results_of({"amd", "-p", path("job"), "--list-nodes"}), "nodes", "node") == "n1 n2");
+    BOOST_TEST(column(results_of({"amd", "-p", path("job"), "--nodes", "n2"}), "launches", "node") == "n2 n2 n2 n2");
+    check_refusal({"amd", "-p", path("job"), "--nodes", "n3"}, {"n3", "n1, n2"});
+}
+
+BOOST_AUTO_TEST_CASE(a_suspect_sysinfo_gets_its_correction) {
+    write("run/sysinfo.csv", "gpu_arch,se_per_gpu,num_xcd,total_l2_chan,max_sclk,max_mclk\ngfx942,32,1,16,0,\n");
+    const Results suspect = results();
+    BOOST_TEST(suspect.says("--specs-correction num_xcd:8,total_l2_chan:128"));
+    BOOST_TEST(suspect.says("--specs-correction max_sclk:2100,max_mclk:1300"));
+    BOOST_TEST(value(suspect, "Clock", "Max") == 0);
+    BOOST_TEST(!results({"--specs-correction", "num_xcd:8,total_l2_chan:128,max_sclk:2100,max_mclk:1300"})
+                    .says("--specs-correction"));
+}
+
+BOOST_AUTO_TEST_CASE(damage_is_named_with_its_place) {
+    write("run/pmc_perf.csv", replace_all(pmc_perf, ",600,", ",six,"));
+    check_refusal(command(), {"pmc_perf.csv:3", "SQ_INSTS", "six"});
+    write("run/pmc_perf.csv", replace_all(pmc_perf, ",600,", ","));
+    check_refusal(command(), {"pmc_perf.csv:3", "10 cells"});
+    write("run/pmc_perf.csv", pmc_perf.substr(0, pmc_perf.size() - 15));
+    BOOST_TEST(results().table("launches").size() == 3U);
+    BOOST_TEST(results().says("breaks off"));
+    std::filesystem::remove(path("run/sysinfo.csv"));
+    check_refusal(command(), {"sysinfo.csv is missing"});
+}
+
+BOOST_AUTO_TEST_CASE(rocprofv3_passes_are_joined_and_processes_follow_each_other) {
+    write("out/pmc_1/host/10_agent_info.csv", agents);
+    write("out/pmc_1/host/10_counter_collection.csv",
+          collection + "1,Agent 3,k,64,SQ_WAVES,2.000000,0,10\n1,Agent 3,k,64,SQ_WAVES,4,0,10\n");
+    write("out/pmc_1/host/11_counter_collection.csv", collection + "1,Agent 2,k,64,SQ_WAVES,5,0,10\n");
+    write("out/pmc_2/host/20_counter_collection.csv",
+          collection + "1,3,k,64,SQ_INSTS,7,0,30\n2,3,k,64,SQ_INSTS,9,0,50\n");
+    const Results joined = results_of({"analyze", path("out")});
+    BOOST_TEST(column(joined, "counters", "SQ_WAVES") == "3 5");
+    BOOST_TEST(column(joined, "counters", "SQ_INSTS") == "7 9");
+    BOOST_TEST(column(joined, "launches", "duration_ns") == "20 30");
+    BOOST_TEST(column(joined, "launches", "gpu_id") == "1 0");
+    BOOST_TEST(joined.row("system", {{"name", "sqc_per_gpu"}})["value"].text() == "160");
+    BOOST_TEST(joined.row("system", {{"name", "total_l2_chan"}})["value"].text() == "128");
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_trace_is_put_in_dispatch_order) {
+    const Outcome outcome =
+        run({"analyze", "-", "--format", "json"},
+            "Kind,Agent_Id,Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp,Grid_Size_X,Grid_Size_Y,Grid_Size_Z\n"
+            "KERNEL_DISPATCH,2,2,late,50,70,8,4,2\nKERNEL_DISPATCH,2,1,early,10,15,8,1,1\n");
+    BOOST_REQUIRE_EQUAL(outcome.status, 0);
+    BOOST_TEST(column(Results(outcome.out), "launches", "kernel") == "early late");
+    BOOST_TEST(column(Results(outcome.out), "counters", "Grid_Size") == "8 64");
+}
+
+BOOST_AUTO_TEST_CASE(a_rocpd_database_gives_counters_or_else_its_trace) {
+    write_database(path("counters.db"), "");
+    const Results counted = results_of({"analyze", path("counters.db")});
+    BOOST_TEST(column(counted, "counters", "SQ_WAVES") == "2");
+    BOOST_TEST(column(counted, "launches", "duration_ns") == "7");
+    BOOST_TEST(counted.row("system", {{"name", "cu_per_gpu"}})["value"].text() == "304");
+    write_database(path("trace.db"), "WHERE 0");
+    BOOST_TEST(column(results_of({"analyze", path("trace.db")}), "counters", "Grid_Size") == "128");
+    write("cut.db", read_whole(path("trace.db")).substr(0, 5000));
+    check_refusal({"analyze", path("cut.db")}, {"cut.db", "not a sound rocpd database"});
+}
+
+BOOST_AUTO_TEST_CASE(a_view_that_never_ends_is_refused) {
+    write_database(path("loop.db"),
+                   "WHERE (WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT max(x) FROM n)");
+    check_refusal({"analyze", path("loop.db")}, {"does not come to an end"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stallscope::test

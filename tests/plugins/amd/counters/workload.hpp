@@ -1,0 +1,69 @@
+// A constructed workload, small enough for its answers to be worked out by hand.
+#pragma once
+
+#include "support/support.hpp"
+
+namespace stallscope::test {
+
+inline constexpr std::string_view sysinfo =
+    "gpu_arch,cu_per_gpu,se_per_gpu,simd_per_cu,wave_size,max_waves_per_cu,max_sclk,max_mclk,total_l2_chan,num_xcd\n"
+    "gfx90a,104,8,4,64,32,1700,1600,2,1\n";
+
+/// By total time: b (4000), then a (3000), then c (500).
+inline constexpr std::string_view pmc_perf = "Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,Workgroup_Size,SQ_WAVES,SQ_"
+                                             "INSTS,TCC_HIT[0],TCC_HIT[1],Start_Timestamp,End_Timestamp\n"
+                                             "0,\"a(int, int)\",2,640,64,10,100,1,5,1000,2000\n"
+                                             "1,b,2,1280,64,20,600,2,6,3000,7000\n"
+                                             "2,\"a(int, int)\",3,640,64,10,200,3,7,8000,10000\n"
+                                             "3,c,3,2560,64,40,800,4,8,11000,11500\n";
+
+inline constexpr std::string_view panel = R"yaml(Panel Config:
+  id: 700
+  title: Waves
+  metrics_description: {Instructions: What the waves executed.}
+  data source:
+  - metric_table:
+      id: 701
+      title: Counts
+      header: {metric: Metric, avg: Avg, max: Max, unit: Unit}
+      metric:
+        Instructions: {avg: AVG(SQ_INSTS / $denom), max: MAX(SQ_INSTS / $denom), unit: (Instructions + $normUnit)}
+        Time: {avg: AVG(End_Timestamp - Start_Timestamp), max: None, unit: ns}
+        Latency: {avg: AVG(SQ_ACCUM_PREV_HIRES / SQ_INSTS_LDS), max: null, unit: Cycles, coll_level: SQ_INST_LEVEL_LDS}
+        Clock: {avg: AVG($GRBM_GUI_ACTIVE_PER_XCD), max: $max_sclk, unit: Cycles}
+  - metric_table:
+      id: 702
+      title: Hits
+      header: {metric: Channel, expr: Expression}
+      cli_style: simple_box
+      metric:
+        ::_1:
+          expr: TCC_HIT[::_1]
+        placeholder_range:
+          ::_1: $total_l2_chan
+)yaml";
+
+struct Workload : Scratch {
+    Workload() {
+        write("run/sysinfo.csv", sysinfo);
+        write("run/pmc_perf.csv", pmc_perf);
+        write("panels/0700_waves.yaml", panel);
+    }
+
+    Arguments command(const Arguments& flags = {}) const {
+        Arguments all{"amd", "--config-dir", path("panels"), "-p", path("run")};
+        all.insert(all.end(), flags.begin(), flags.end());
+        return all;
+    }
+    Results results(const Arguments& flags = {}) const { return results_of(command(flags)); }
+};
+
+inline Node cell(const Results& results, const std::string& metric, const std::string& column = "Avg") {
+    return results.row("metrics", {{"metric", metric}, {"column", column}});
+}
+
+inline double value(const Results& results, const std::string& metric, const std::string& column = "Avg") {
+    return cell(results, metric, column)["value"].number();
+}
+
+} // namespace stallscope::test
