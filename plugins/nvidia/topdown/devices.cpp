@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <map>
 
 namespace stallscope::topdown {
@@ -194,13 +195,13 @@ std::optional<Device> chosen_device(Context& context) {
     }
     const std::string wanted = context.option("device").string();
     const Node settings = context.config("topdown", "tree.yaml")["settings"];
-    if (is_ini(wanted)) {
-        return read_ini(context, wanted);
+    const bool names_file = is_ini(wanted) || is_yaml(wanted);
+    std::error_code unreadable;
+    // DrGPU finds `a100.ini` among its own files, so a bare name that is no file here is a device's.
+    if (names_file && (base_name(wanted) != wanted || std::filesystem::exists(wanted, unreadable))) {
+        return is_ini(wanted) ? read_ini(context, wanted) : read_yaml(wanted, settings);
     }
-    if (is_yaml(wanted)) {
-        return read_yaml(wanted, settings);
-    }
-    const std::string name = plain_name(base_name(wanted));
+    const std::string name = plain_name(names_file ? stem(wanted) : base_name(wanted));
     for (const std::string& path : context.configs("devices")) {
         if (is_ini(path) && plain_name(stem(path)) == name) {
             return read_ini(context, path);
@@ -216,8 +217,8 @@ std::optional<Device> chosen_device(Context& context) {
         }
         names.push_back(device.aliases.front());
     }
-    throw InputError(fmt::format("no device is named \"{}\"{}; a file's name must end in .ini or .yaml",
-                                 base_name(wanted), suggestion(name, names)));
+    throw InputError(fmt::format(R"(no device, and no .ini or .yaml file, is named "{}"{})", base_name(wanted),
+                                 suggestion(name, names)));
 }
 
 LaunchDevices::LaunchDevices(Context& context, const Node& settings, const std::optional<Device>& chosen) {

@@ -29,6 +29,14 @@ std::string draw_graph(const Scene& scene, const Format& format) {
     return std::move(drawn.output);
 }
 
+bool wants_png(const Context& context, const std::string& path) {
+    if (const Node format = context.option("format")) {
+        return format.text() == "png";
+    }
+    const std::string name = to_lower(base_name(path));
+    return name.ends_with(".png") || (!name.ends_with(".svg") && context.setting("format").text() == "png");
+}
+
 class Image : public Reporter {
 public:
     static Spec spec() {
@@ -50,8 +58,7 @@ public:
     void report(Context& context, const std::string& path) override {
         const Scene scene = choose_scene(
             context, {"tree", "bars", "stacked", "lines", "heatmap", "scatter", "roofline", "timeline", "flow"});
-        const Format format{context.option("format").text(to_lower(path).ends_with(".png") ? "png" : "svg") == "png",
-                            scale_};
+        const Format format{wants_png(context, path), scale_};
         const std::string bytes = is_graph(scene) ? draw_graph(scene, format) : draw_chart(scene, format);
         Output(context, path).write(bytes);
     }

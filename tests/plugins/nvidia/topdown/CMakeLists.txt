@@ -1,0 +1,1 @@
+stallscope_test(topdown topdown_test.cpp unit_dump_test.cpp)
