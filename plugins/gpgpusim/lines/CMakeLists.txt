@@ -1,0 +1,1 @@
+bundled_plugin(gpgpusim-lines analyzers SOURCES lines.cpp)

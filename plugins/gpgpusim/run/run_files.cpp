@@ -1,0 +1,175 @@
+#include "run_files.hpp"
+
+#include <stallscope/input.hpp>
+
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
+namespace stallscope::gpgpusim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t head_bytes = std::size_t{1} << 16U;
+constexpr std::string_view log_prefix = "gpgpusim_visualizer";
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+std::vector<std::string> files_in(std::string_view folder) {
+    std::vector<std::string> files;
+    std::error_code failure;
+    for (fs::directory_iterator at(folder, failure); !failure && at != fs::directory_iterator();
+         at.increment(failure)) {
+        if (is_file(at->path())) {
+            files.push_back(at->path().string());
+        }
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+FileKind kind_of_name(std::string_view path) {
+    if (base_name(path).starts_with(log_prefix)) {
+        return FileKind::log;
+    }
+    return base_name(path).starts_with("gpgpu_inst_stats.txt") ? FileKind::statistics : FileKind::unknown;
+}
+
+/// Whatever cannot be read is left for the file's own parser to report.
+FileKind kind_of_file(Context& context, const std::string& path) {
+    std::string head;
+    try {
+        Input(context, path).append_to(head, head_bytes);
+    } catch (const InputError&) {
+        return kind_of_name(path);
+    }
+    const FileKind kind = kind_of_text(head);
+    return kind != FileKind::unknown ? kind : kind_of_name(path);
+}
+
+/// From a name such as gpgpusim_visualizer__Thu-Oct-23-21-53-54-2025.log.gz; 0 from any other.
+std::time_t time_in_name(std::string_view path) {
+    const std::string name = replace_all(base_name(path), "-", " ");
+    std::tm time{};
+    return strptime(name.c_str(), "gpgpusim_visualizer__%a %b %d %H %M %S %Y", &time) != nullptr ? timegm(&time) : 0;
+}
+
+/// Each run adds a log to the folder, and overwrites the other files: so those belong to the latest.
+std::string latest_of(Context& context, std::vector<std::string> paths) {
+    if (paths.empty()) {
+        return {};
+    }
+    std::stable_sort(paths.begin(), paths.end(),
+                     [](const std::string& a, const std::string& b) { return time_in_name(a) < time_in_name(b); });
+    for (std::size_t at = 0; at + 1 < paths.size(); ++at) {
+        context.warn(paths[at], "passed over for " + std::string(base_name(paths.back())) +
+                                    " in the same folder; name it as an input to read it");
+    }
+    return paths.back();
+}
+
+RunFiles files_of_folder(Context& context, const std::string& folder) {
+    std::unordered_map<FileKind, std::vector<std::string>> found;
+    for (const std::string& path : files_in(folder)) {
+        found[kind_of_file(context, path)].push_back(path);
+    }
+    RunFiles files{folder, latest_of(context, found[FileKind::log]), latest_of(context, found[FileKind::statistics]),
+                   latest_of(context, found[FileKind::standard_output])};
+    if (files.log.empty() && files.statistics.empty() && files.standard_output.empty()) {
+        throw InputError(folder, "this folder has no visualizer log, gpgpu_inst_stats.txt or standard output of "
+                                 "the simulator");
+    }
+    return files;
+}
+
+/// Only these are opened because another file names them, so that no other file's text gets into a report.
+bool is_code(const fs::path& path) {
+    constexpr std::array<std::string_view, 12> endings{".ptx", ".cu", ".cuh", ".cl",  ".c",   ".cc",
+                                                       ".cpp", ".h",  ".hh",  ".hpp", ".inl", ".inc"};
+    return std::find(endings.begin(), endings.end(), path.extension().string()) != endings.end();
+}
+
+} // namespace
+
+FileKind kind_of_text(std::string_view text) {
+    const std::string head = "\n" + to_lower(text.substr(0, head_bytes));
+    const auto has_any = [&](std::initializer_list<std::string_view> marks) {
+        return std::any_of(marks.begin(), marks.end(), [&](std::string_view mark) { return contains(head, mark); });
+    };
+    if (has_any({"*** gpgpu-sim simulator version", "\naccel-sim [build", "\ngpu_sim_cycle ="})) {
+        return FileKind::standard_output;
+    }
+    if (has_any({"\nkernel line :", "\nkernel\tline\t:"})) {
+        return FileKind::statistics;
+    }
+    if (has_any({"\nglobalcyclecount:", "\ncflog00:", "\nshdrctacount:", "\ndramnop:"})) {
+        return FileKind::log;
+    }
+    return has_any({"\n.version "}) && has_any({"\n.target sm_"}) ? FileKind::ptx : FileKind::unknown;
+}
+
+bool is_folder(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+bool is_run_folder(std::string_view folder) {
+    constexpr std::size_t most_opened = 100;
+    constexpr std::size_t banner_bytes = 8192;
+    std::size_t opened = 0;
+    for (const std::string& path : files_in(folder)) {
+        std::string head(banner_bytes, ' ');
+        if (++opened <= most_opened) {
+            std::ifstream(path).read(head.data(), banner_bytes);
+        }
+        if (kind_of_name(path) != FileKind::unknown || contains(head, "*** GPGPU-Sim Simulator Version")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string RunFiles::locate(std::string_view recorded, const std::vector<std::string>& given) const {
+    const std::string name(base_name(recorded));
+    std::vector<fs::path> candidates;
+    for (const std::string& path : given) {
+        if (is_folder(path)) {
+            candidates.push_back(fs::path(path) / fs::path(recorded).relative_path());
+            candidates.push_back(fs::path(path) / name);
+        } else if (base_name(path) == name || base_name(path) == name + ".gz") {
+            return path;
+        }
+    }
+    const fs::path here(folder);
+    candidates.insert(candidates.end(), {here / recorded, here / name, here / ".." / name});
+    for (const fs::path& path : candidates) {
+        for (const char* packed : {"", ".gz"}) {
+            if (is_code(path) && is_file(path.string() + packed)) {
+                return path.string() + packed;
+            }
+        }
+    }
+    return {};
+}
+
+RunFiles find_run_files(Context& context, const std::string& path) {
+    if (is_folder(path)) {
+        return files_of_folder(context, path);
+    }
+    RunFiles files{fs::path(path).parent_path().string()};
+    switch (kind_of_file(context, path)) {
+    case FileKind::statistics: files.statistics = path; break;
+    case FileKind::standard_output: files.standard_output = path; break;
+    case FileKind::ptx:
+        throw InputError(path, "PTX holds no figures; give the run's folder or its gpgpu_inst_stats.txt, and this "
+                               "file with --ptx");
+    default: files.log = path;
+    }
+    return files;
+}
+
+} // namespace stallscope::gpgpusim

@@ -1,0 +1,1 @@
+bundled_plugin(gpgpusim-topdown analyzers SOURCES topdown.cpp)
