@@ -1,0 +1,1 @@
+stallscope_test(expression language.cpp properties.cpp)

@@ -1,0 +1,1 @@
+stallscope_test(amd_split splitter.cpp built_in_panels.cpp)

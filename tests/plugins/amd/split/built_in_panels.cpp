@@ -1,0 +1,134 @@
+// configs/panels: complete, up to date, and equal to rocprof-compute wherever a metric says `same_as`.
+#include "support/support.hpp"
+
+#include <stallscope/text.hpp>
+
+#include <set>
+
+using namespace stallscope;
+using namespace stallscope::test;
+
+namespace {
+
+using Record = std::map<std::string, std::string>;
+/// By "table metric", then by column.
+using Cells = std::map<std::string, Record>;
+
+Cells cells_of(const std::string& csv_path) {
+    Cells cells;
+    for (const Record& row : read_records(csv_path)) {
+        cells[row.at("table_id") + " " + row.at("metric")][row.at("column")] = row.at("value");
+    }
+    return cells;
+}
+
+/// Every metric but those for one channel, by "table metric".
+std::map<std::string, Node> built_in_metrics() {
+    std::map<std::string, Node> metrics;
+    for (const Node panel : load_yaml(source_path("configs/panels/unified.yaml"))["panels"]) {
+        for (const Node source : panel["data source"]) {
+            const Node table = source["metric_table"];
+            for (const Node metric : table["metric"]["placeholder_range"] ? Node() : table["metric"]) {
+                metrics.emplace(table["id"].string() + " " + std::string(metric.key()), metric);
+            }
+        }
+    }
+    return metrics;
+}
+
+class Comparison {
+public:
+    Comparison(const std::string& workload, const std::string& flags, const std::string& answers)
+        : theirs_(cells_of(corpus_path("amd/expected/" + answers))) {
+        const Scratch scratch;
+        Arguments arguments{"amd", "-p", corpus_path("amd/workloads/" + workload), "-o", scratch.path("ours.csv")};
+        for (const std::string_view flag : words(flags)) {
+            arguments.emplace_back(flag);
+        }
+        BOOST_TEST_REQUIRE(run(arguments).status == 0);
+        ours_ = cells_of(scratch.path("ours.csv"));
+    }
+
+    /// Returns whether there was a figure to compare. Theirs are infinite where they divide by 0, and ours skip that.
+    bool check(const std::string& metric, const std::string& column, const std::string& their_metric,
+               const std::string& their_column) {
+        const std::string& expected = theirs_[their_metric][their_column];
+        if (!ours_[metric].contains(column) || expected.empty() || contains(expected, "inf")) {
+            return false;
+        }
+        const std::string& value = ours_[metric][column];
+        const double tolerance = 1e-9 * std::max(std::abs(std::stod(expected)), 1e-3);
+        BOOST_TEST((!value.empty() && std::abs(std::stod(value) - std::stod(expected)) <= tolerance),
+                   metric << ", " << column << ": " << value << " against " << expected);
+        return true;
+    }
+
+    std::size_t check_channel(const std::string& channel) {
+        const std::vector<std::array<std::string, 4>> pairs{{"1301 ", "Reads", "1804 ", "L2 Read"},
+                                                            {"1301 ", "Writes", "1804 ", "L2 Write"},
+                                                            {"1301 ", "Atomics", "1804 ", "L2 Atomic"},
+                                                            {"1302 ", "Reads", "1805 ", "L2-Fabric Read"},
+                                                            {"1302 ", "Writes", "1805 ", "L2-Fabric Write and Atomic"}};
+        return static_cast<std::size_t>(std::count_if(pairs.begin(), pairs.end(), [&](const auto& pair) {
+            return check(pair[0] + channel, pair[1], pair[2] + channel, pair[3]);
+        }));
+    }
+
+private:
+    Cells ours_;
+    Cells theirs_;
+};
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(the_committed_panels_match_the_unified_file) {
+    const Outcome outcome = run({"amd-split", source_path("configs/panels"), "--check"});
+    BOOST_TEST(outcome.status == 0, outcome.err);
+}
+
+BOOST_AUTO_TEST_CASE(every_architecture_has_150_metrics_with_a_unit_and_a_sentence) {
+    for (const char* const architecture : {"gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"}) {
+        const Results results = results_of({"amd", "--list-metrics", architecture});
+        std::size_t described = 0;
+        for (const Node& metric : results.rows("metric_list")) {
+            if (!metric["metric_id"].text().ends_with(".N")) {
+                BOOST_TEST((metric["unit"] && metric["description"].text().ends_with('.')), metric["metric"].text());
+                ++described;
+            }
+        }
+        BOOST_TEST(described >= 150, architecture << " has " << described);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(values_agree_with_rocprof_compute, *needs_corpus()) {
+    const auto metrics = built_in_metrics();
+    std::set<std::string> compared;
+    std::size_t channel_cells = 0;
+    for (const Record& test_case : read_records(corpus_path("amd/expected/index.tsv"), '\t')) {
+        // The other cases choose dispatches, which has no bearing on the formulas.
+        const std::string& flags = test_case.at("flags");
+        if (!flags.empty() && !flags.starts_with("--specs") && flags != "-n per_wave") {
+            continue;
+        }
+        BOOST_TEST_CONTEXT(test_case.at("file")) {
+            Comparison comparison(test_case.at("workload"), flags, test_case.at("file"));
+            for (const auto& [name, metric] : metrics) {
+                for (const char* const column : {"Avg", "Min", "Max", "Peak", "Pct of Peak"}) {
+                    if (comparison.check(name, column, metric["same_as"].string(), column)) {
+                        compared.insert(name);
+                    }
+                }
+            }
+            for (int channel = 0; channel < 128; ++channel) {
+                channel_cells += comparison.check_channel(std::to_string(channel));
+            }
+        }
+    }
+    // rocprof-compute has these only on gfx950, and the one such capture lacks their counters.
+    const std::set<std::string> never_collected{"1001 Stalled by the second level", "1001 Stalled by thrashing",
+                                                "1203 Reads held up by HBM", "1203 Writes held up by HBM"};
+    for (const auto& [name, metric] : metrics) {
+        BOOST_TEST(compared.contains(name) == (metric["same_as"] && !never_collected.contains(name)), name);
+    }
+    BOOST_TEST(channel_cells > 1000);
+}

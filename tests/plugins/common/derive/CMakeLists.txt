@@ -1,0 +1,1 @@
+stallscope_test(derive derive.cpp)
