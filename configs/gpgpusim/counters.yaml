@@ -14,7 +14,7 @@ totals:
 
 # The same, but forks change these together: if one goes down, the whole group is per kernel.
 total_groups:
-  - [L1?_total_cache_*, L1D_cache_core.*, L2_total_cache_*, L2_cache_bank.*]
+  - ["L1?_total_cache_*", L1D_cache_core.*, L2_total_cache_*, L2_cache_bank.*]
 
 # Totals, unless the simulator prints kernel_stream_id. It then keeps them per stream, and they are left out.
 stream_totals: [Total_core_cache_*, L2_cache_stats_*]
