@@ -127,23 +127,36 @@ void CodeTables::add_instructions(std::size_t launch, const Code& code) {
 }
 
 void CodeTables::add_lines(std::size_t launch, const Code& code) {
-    std::map<std::pair<std::string_view, std::int32_t>, std::vector<std::size_t>> members;
+    struct Line {
+        SourceLine where;
+        std::vector<std::size_t> positions;
+    };
+    std::map<std::pair<std::string_view, std::int32_t>, Line> members;
     for (std::size_t position = 0; position < code.instructions.size(); ++position) {
-        if (const SourceLine where = code.instructions[position].where; where.known()) {
-            members[{files_.path(where.file), where.line}].push_back(position);
+        const Instruction& instruction = code.instructions[position];
+        const auto join_line = [&](SourceLine where) {
+            auto& [line, positions] = members[{files_.path(where.file), where.line}];
+            line = where;
+            if (positions.empty() || positions.back() != position) {
+                positions.push_back(position);
+            }
+        };
+        if (instruction.where.known()) {
+            join_line(instruction.where);
+            std::for_each(instruction.callers.begin(), instruction.callers.end(), join_line);
         }
     }
     launches_without_lines_ += members.empty() ? 1 : 0;
     const std::size_t first_row = lines_[0].size();
-    for (const auto& [place, positions] : members) {
-        lines_.add(launch, place.first, place.second, files_.text(code.instructions[positions.front()].where));
+    for (const auto& [place, line] : members) {
+        lines_.add(launch, place.first, place.second, files_.text(line.where));
     }
     for (const Code::Figure& figure : code.figures) {
         ColumnBuilder& column = lines_.column(field(figure.metric));
         column.resize(first_row);
         for (const auto& line : members) {
             double total = absent_number;
-            for (const std::size_t position : line.second) {
+            for (const std::size_t position : line.second.positions) {
                 total = sum_of_present(total, figure.values[position]);
             }
             column.push(total);

@@ -62,6 +62,8 @@ struct Instruction {
     std::string memory_type;
     std::string memory_access_type;
     std::optional<std::int64_t> memory_access_bits;
+    /// The user's other lines that the line table has at this address. The profiler's source page counts it there too.
+    std::vector<SourceLine> callers;
 };
 
 struct Code {

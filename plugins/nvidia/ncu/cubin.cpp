@@ -159,10 +159,12 @@ void read_lines(Elf* elf, const std::vector<Symbol>& slots, SourceFiles& files, 
 
 } // namespace
 
-SourceLine Cubin::Section::line_at(std::uint64_t offset) const {
+std::span<const Cubin::LineStart> Cubin::Section::lines_at(std::uint64_t offset) const {
     const auto after =
         std::partition_point(lines.begin(), lines.end(), [&](const LineStart& line) { return line.offset <= offset; });
-    return after == lines.begin() ? SourceLine() : std::prev(after)->where;
+    const auto first = std::partition_point(
+        lines.begin(), after, [&](const LineStart& line) { return line.offset < std::prev(after)->offset; });
+    return {first, after};
 }
 
 Cubin::Cubin(std::string image, SourceFiles& files) : image_(std::move(image)) {

@@ -15,7 +15,8 @@ public:
         std::string_view machine_code;
         std::vector<LineStart> lines; ///< by offset; empty without -lineinfo
 
-        SourceLine line_at(std::uint64_t offset) const;
+        /// The rows that cover an offset: the innermost inlined line last, and any of its callers before it.
+        std::span<const LineStart> lines_at(std::uint64_t offset) const;
     };
     struct Function {
         const Section* section = nullptr;

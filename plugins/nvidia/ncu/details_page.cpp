@@ -115,6 +115,9 @@ public:
             file_->skip(line.number, "a row that ends before its value");
             return true;
         }
+        if (row[label_].empty()) { // a rule's row, which old releases print with the wrong stream
+            return true;
+        }
         if (std::string key = launch_.key(row); key != key_) {
             key_ = std::move(key);
             readings_.begin(launch_.read(row));

@@ -73,14 +73,24 @@ void fill_gaps(std::vector<std::uint64_t>& addresses, const Layout& layout) {
     }
 }
 
-Instruction instruction_at(std::uint64_t address, const Layout& layout, bool has_fixed_width) {
+void place(Instruction& instruction, std::span<const Cubin::LineStart> lines, const SourceFiles& files) {
+    instruction.where = lines.empty() ? SourceLine() : lines.back().where;
+    for (const Cubin::LineStart& line : lines) {
+        if (line.where != instruction.where && line.where.known() && !files.is_system(line.where.file)) {
+            instruction.callers.push_back(line.where);
+        }
+    }
+}
+
+Instruction instruction_at(std::uint64_t address, const Layout& layout, bool has_fixed_width,
+                           const SourceFiles& files) {
     Instruction instruction;
     instruction.address = address;
     if (const auto after = layout.upper_bound(address); after != layout.begin()) {
         const auto& [base, section] = *std::prev(after);
         const std::uint64_t offset = address - base;
         if (offset < section->machine_code.size()) {
-            instruction.where = section->line_at(offset);
+            place(instruction, section->lines_at(offset), files);
             if (has_fixed_width && section->machine_code.size() - offset >= instruction_bytes) {
                 std::memcpy(instruction.encoding.emplace().data(), &section->machine_code[offset], instruction_bytes);
             }
@@ -170,15 +180,15 @@ Layout Modules::layout(const CodeRecord& record, std::uint64_t kernel_address) {
         if (!module.cubin) {
             module.cubin = std::make_unique<Cubin>(std::move(module.image), *files_);
         }
-        const auto place = [&](std::string_view name, std::uint64_t address) {
+        const auto load = [&](std::string_view name, std::uint64_t address) {
             if (const auto function = module.cubin->function(name); function && address > function->offset) {
                 layout[address - function->offset] = function->section;
             }
         };
         for (const auto& [name, address] : module.load_addresses) {
-            place(name, address);
+            load(name, address);
         }
-        place(record.mangled_name, kernel_address);
+        load(record.mangled_name, kernel_address);
     }
     return layout;
 }
@@ -208,7 +218,7 @@ Code Modules::code(const CodeRecord& record, bool has_fixed_width) {
     }
     code.instructions.reserve(addresses.size());
     for (const std::uint64_t address : addresses) {
-        code.instructions.push_back(instruction_at(address, sections, has_fixed_width));
+        code.instructions.push_back(instruction_at(address, sections, has_fixed_width, *files_));
     }
     for (const auto& [name, instances] : metrics) {
         add_metric(code, name, spread(instances, addresses));

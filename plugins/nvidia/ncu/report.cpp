@@ -168,9 +168,11 @@ private:
             const std::uint64_t index = number_field(metric, 1).value_or(0);
             added.totals.emplace_back(index, total_of(metric).number);
             const auto* name = names_.find(index);
-            if (name != nullptr ? name->is_detailed : metric.size() > just_a_number) {
-                added.details.emplace_back(index, metric);
+            if (name == nullptr ? metric.size() > just_a_number : name->is_detailed) {
                 added.last_detailed_name = std::max(added.last_detailed_name, index);
+            }
+            if (name == nullptr || name->is_detailed) {
+                added.details.emplace_back(index, metric);
             }
         });
         resolve_details(false);

@@ -81,7 +81,36 @@ public:
         take_heading(CsvLine(first.text, separator).row);
     }
 
+    /// A source line that ended in CR LF keeps its CR, which breaks its row in two.
     bool take(const TextLine& line) override {
+        const std::string held = std::exchange(held_, {});
+        if (!held.empty() && (line.text == "\"" || line.text.starts_with(R"(",")"))) {
+            return take_whole({held + std::string(line.text), line.number, line.unterminated});
+        }
+        if (!held.empty()) {
+            take_whole({held, held_number_, false});
+        }
+        if (columns_ && !line.unterminated && line.text.size() > 1 && line.text[0] == '"' && is_digit(line.text[1]) &&
+            !split_as_printed(line.text, columns_->width, columns_->source)) {
+            held_ = line.text;
+            held_number_ = line.number;
+            return true;
+        }
+        return take_whole(line);
+    }
+
+    void finish() override {
+        take({});
+        end_kernel();
+    }
+
+private:
+    struct Row {
+        Instruction instruction;
+        std::vector<double> values; ///< by `metrics_`
+    };
+
+    bool take_whole(const TextLine& line) {
         const auto printed = columns_ ? split_as_printed(line.text, columns_->width, columns_->source) : std::nullopt;
         const CsvLine split(line.text, separator_);
         if (take_heading(split.row)) {
@@ -98,7 +127,7 @@ public:
         return take_row(row, line.number);
     }
 
-    void finish() override {
+    void end_kernel() {
         if (!rows_.empty()) {
             file_->kernels.push_back({kernel_, code()});
         }
@@ -106,12 +135,6 @@ public:
         metrics_.clear();
         files_seen_.clear();
     }
-
-private:
-    struct Row {
-        Instruction instruction;
-        std::vector<double> values; ///< by `metrics_`
-    };
 
     bool take_heading(const CsvRow& row) {
         if (is_title(row)) {
@@ -131,7 +154,7 @@ private:
             return;
         }
         if (title == "Kernel Name" || name != kernel_ || files_seen_.contains(where_.file)) {
-            finish();
+            end_kernel();
         }
         kernel_ = name;
         files_seen_.insert(where_.file);
@@ -145,7 +168,7 @@ private:
         } else if (const auto line = parse_integer(row[columns.line]); line && std::in_range<std::int32_t>(*line)) {
             SourceFiles& files = file_->profile.code().files();
             where_ = {where_.file >= 0 ? where_.file : files.id("source"), static_cast<std::int32_t>(*line)};
-            if (!row[columns.source].empty()) {
+            if (!row[columns.source].empty() && row[columns.source] != "<Unable to open source file>") {
                 files.set_line(where_, undoubled(row[columns.source]));
             }
             const auto has_figure = [&](const auto& figure) { return !means_absent(row[figure.first]); };
@@ -180,7 +203,8 @@ private:
                              word(columns.assembly),
                              word(columns.memory_type),
                              word(columns.access_type),
-                             parse_integer(row[columns.access_bits])};
+                             parse_integer(row[columns.access_bits]),
+                             {}};
         for (const auto& [column, metric] : columns.figures) {
             const std::string_view cell = row[column];
             file_->numbers.observe(cell);
@@ -208,10 +232,22 @@ private:
         };
         std::stable_sort(rows_.begin(), rows_.end(),
                          [&](const Row& a, const Row& b) { return rank(a.instruction) < rank(b.instruction); });
-        const auto is_repeat = [](const Row& a, const Row& b) {
-            return a.instruction.address && a.instruction.address == b.instruction.address;
-        };
-        rows_.erase(std::unique(rows_.begin(), rows_.end(), is_repeat), rows_.end());
+        // The page lists some instructions of a header's line under that line alone. They go where the last one went.
+        std::map<SourceLine, SourceLine> callers;
+        std::vector<Row> kept;
+        for (Row& row : rows_) {
+            SourceLine& where = row.instruction.where;
+            if (kept.empty() || !row.instruction.address ||
+                kept.back().instruction.address != row.instruction.address) {
+                where = callers.contains(where) ? callers[where] : where;
+                kept.push_back(std::move(row));
+            } else if (where.known() && files.is_system(where.file)) {
+                callers[where] = kept.back().instruction.where;
+            } else if (where.known()) {
+                kept.back().instruction.callers.push_back(where);
+            }
+        }
+        rows_ = std::move(kept);
     }
 
     Code code() {
@@ -235,6 +271,8 @@ private:
     char separator_;
     std::optional<Columns> columns_;
     SourceLine where_;
+    std::string held_; ///< what may be the first half of a row
+    std::size_t held_number_ = 0;
 
     std::string kernel_;
     std::set<std::int32_t> files_seen_;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "support/support.hpp"
+
+namespace stallscope::test {
+
+/// Runs the reader alone, so that the tables and diagnostics are all its own.
+inline Results read_nvidia(const std::string& path, Arguments flags = {}) {
+    flags.insert(flags.begin(), {"run", source_path("tests/plugins/nvidia/ncu/data/read.yaml"), path});
+    return results_of(flags);
+}
+
+inline double counter(const Results& results, std::string_view name, std::size_t row = 0) {
+    return results.table("counters").at(row)[name].number();
+}
+
+} // namespace stallscope::test
