@@ -17,7 +17,7 @@ terms:
 
 quantities:
   ns:
-    duration_ns: gpu__time_duration.sum
+    duration_ns: COALESCE(gpu__time_duration.sum, gpu__time_duration)
 
   share:
     active_share: MIN(1, sm__cycles_active.avg / cycles)
@@ -82,13 +82,14 @@ quantities:
       l1tex__f_wavefronts.avg.pct_of_peak_sustained_elapsed,
       l1tex__tex_writeback_active.avg.pct_of_peak_sustained_elapsed) / 100
     busy_constant: idc__request_cycles_active.avg.pct_of_peak_sustained_elapsed / 100
-    busy_l2: lts__throughput.avg.pct_of_peak_sustained_elapsed / 100
+    busy_l2: COALESCE(lts__throughput.avg.pct_of_peak_sustained_elapsed, ltc__sol_pct) / 100
     busy_atomic: lts__d_atomic_input_cycles_active.avg.pct_of_peak_sustained_elapsed / 100
     busy_dram: >-
       COALESCE(gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed, dram__throughput.avg.pct_of_peak_sustained_elapsed,
-      dram__cycles_active.avg.pct_of_peak_sustained_elapsed) / 100
+      dram__cycles_active.avg.pct_of_peak_sustained_elapsed, dram__read_pct + dram__write_pct) / 100
     # The details page gives only the busiest of the multiprocessor's units, without its name.
-    busy_compute: sm__throughput.avg.pct_of_peak_sustained_elapsed / 100 if COALESCE(busy_fp32, -1) < 0 else None
+    busy_compute: >-
+      COALESCE(sm__throughput.avg.pct_of_peak_sustained_elapsed, sm__sol_pct) / 100 if COALESCE(busy_fp32, -1) < 0 else None
 
   cycle:
     cycles: COALESCE(gpc__cycles_elapsed.max, sm__cycles_elapsed.max, sm__cycles_elapsed.avg)
@@ -132,6 +133,7 @@ quantities:
     warps_by_shared: launch__occupancy_limit_shared_mem * block_warps
     warps_by_blocks: launch__occupancy_limit_blocks * block_warps
     instructions: COALESCE(smsp__inst_executed.sum, sm__inst_executed.sum, inst_executed)
+    branches: smsp__inst_executed_op_branch.sum
     global_loads: COALESCE(l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum, sass__inst_executed_global_loads)
     global_stores: COALESCE(l1tex__t_requests_pipe_lsu_mem_global_op_st.sum, sass__inst_executed_global_stores)
     shared_accesses: >-

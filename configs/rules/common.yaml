@@ -39,7 +39,7 @@ terms:
   crowding: COALESCE(MAX(1, (1 - overhead) / MAX(active_share, 0.001)), 1)
   # How near the busiest resource is to its reach while the kernel runs.
   pressure: saturation / (1 - overhead)
-  has_slack: pressure < 0.85
+  has_slack: COALESCE(pressure, 0) < 0.85
 
   block_warps: (block_threads + warp_threads - 1) // warp_threads
   grid_warps: blocks * block_warps
@@ -55,7 +55,7 @@ terms:
 
   # Kernels built round the tensor pipe have few warps, idle producer warps and long waits on purpose.
   tensor_share: COALESCE(busy_tensor, 0)
-  is_tensor_design: tensor_share >= 0.25 or tensor_share > 0.02 and pressure > 0.65
+  is_tensor_design: tensor_share >= 0.25 or tensor_share > 0.02 and COALESCE(pressure, 0) > 0.65
   is_plain: not is_tensor_design
 
   global_accesses: global_loads + global_stores

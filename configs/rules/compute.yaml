@@ -17,9 +17,11 @@ terms:
   fp32_instructions: COALESCE((flops_fp32 - multiply_adds) / warp_threads / thread_share, 0)
   bookkeeping: >-
     MAX(0, instructions - specials - doubles - MAX(0, fp32_instructions) - COALESCE(global_accesses + shared_accesses, 0))
-  # An exact division, root or remainder is a sequence: about nine instructions refine and check each approximation.
-  # A bare approximation has few integer or branch instructions round it.
-  math_share: MIN(0.85, (functions + MIN(9 * functions, 2 * bookkeeping)) / instructions)
+  # An exact division, root or remainder is a sequence, in which about nine instructions refine and check each
+  # approximation. It shows by a branch to its slow path or, for integers, by the lack of FP32 arithmetic.
+  is_sequence: >-
+    bookkeeping > 1.5 * functions and (COALESCE(branches, functions) > 0.4 * functions or fp32_instructions < functions)
+  math_share: MIN(0.85, (functions + MIN((9 if is_sequence else 3) * functions, 2 * bookkeeping)) / instructions)
   without_math: 1 - math_share
   # In FP64 the refinement is about eight multiply-adds.
   fp64_math_share: MIN(0.85, 8 * functions / doubles)
@@ -85,7 +87,7 @@ rules:
   expensive-math:
     when: >-
       is_plain and functions > 0.5 * specials and math_share > 0.1 and
-      (busy_special > 0.8 * busiest or bookkeeping > 2.5 * functions)
+      (is_sequence and busy_issue > 0.4 * busiest or busy_special > 0.8 * busiest)
     work:
       special: conversions / specials
       issue fp32 integer control: without_math

@@ -1,7 +1,9 @@
 # Causes in the shape of the launch.
 
 terms:
-  is_small_grid: blocks < multiprocessors or grid_warps < 0.6 * multiprocessors * warps_limit
+  # An export may lack the device's size; few devices have under 16 multiprocessors.
+  is_small_grid: >-
+    blocks < COALESCE(multiprocessors, 16) or COALESCE(grid_warps / multiprocessors / warps_limit, 1) < 0.6
   refilled_warps: MAX(1, filled * warps_limit / warps) if is_plain else 1
   limited_by_registers: COALESCE(warps_by_registers, warps_max) <= warps_limit
   limited_by_shared: COALESCE(warps_by_shared, warps_max) <= warps_limit
@@ -21,8 +23,9 @@ rules:
     least_latency: first_trip_ns / duration_ns
     symptom_of: [atomic-contention]
     evidence:
-      - "{blocks:0} blocks of {block_threads:0} threads run on {multiprocessors:0} multiprocessors."
-      - "The device has room for {multiprocessors * warps_limit / block_warps:0}."
+      - "The grid has {blocks:0} × {block_threads:0} threads."
+      - "The {multiprocessors:0} multiprocessors have room for {multiprocessors * warps_limit / block_warps:0} such blocks."
+      - {when: crowding > 1.1, text: "The average multiprocessor is idle {1 - active_share:%} of the time."}
     advice: >-
       Launch enough blocks to fill the device: give each thread less work, split the longest dimension across blocks, or
       batch several launches.

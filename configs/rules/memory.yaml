@@ -210,3 +210,11 @@ rules:
     advice: >-
       Keep more loads in flight: issue several independent ones before using the first (unroll, mark pointers
       __restrict__), or prefetch the next tile while working on this one.
+
+  unmeasured-waits:
+    cause: memory-latency
+    when: COALESCE(stall_total, 0) == 0 and pressure < 0.75 and crowding < 1.1 and busy_dram > busy_issue
+    evidence: >-
+      No resource is more than {busiest:%} busy, and memory is busier than instruction issue, so warps probably wait on
+      memory. This input lacks the counters that would tell why.
+    advice: Collect the full set of counters before changing the kernel.

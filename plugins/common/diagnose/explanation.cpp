@@ -1,10 +1,10 @@
 // What --explain prints under a finding:
 //
 //     applies because shared_efficiency < 0.8
-//       shared_efficiency = 0.0606
+//     given shared_efficiency = 0.0606
 //     work left of shared: shared_efficiency = 0.0606
-//     now:   throughput 0.998 (the L1 data stage), latency 0.21, overhead 0.00176 -> time 1
-//     fixed: throughput 0.688 (DRAM), latency 0.19, overhead 0.00176 -> time 0.69
+//     now: throughput 0.997 (the L1 data stage), latency 0.096, overhead 0.003, so time 1.000
+//     fixed: throughput 0.688 (DRAM), latency 0.096, overhead 0.003, so time 0.691
 #include "verdicts.hpp"
 
 #include <stallscope/display.hpp>
@@ -62,7 +62,7 @@ private:
             }
             const double value = FormulaScope::number(facts_->find(name), row_);
             if (const auto term = book_->terms().find(name); term != book_->terms().end()) {
-                line("  " + name + " = " + equation(term->second, value));
+                line("where " + name + " = " + equation(term->second, value));
                 const std::vector<std::string> deeper = term->second.code.names();
                 pending.insert(pending.end(), deeper.begin(), deeper.end());
             } else {
@@ -70,7 +70,7 @@ private:
             }
         }
         if (!measured.empty()) {
-            line("  " + join(measured, "; "));
+            line("given " + join(measured, "; "));
         }
     }
 

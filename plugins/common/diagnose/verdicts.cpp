@@ -10,7 +10,8 @@ class FixColumns {
 public:
     FixColumns(const Rule& rule, Facts& facts)
         : facts_(&facts), warps_(evaluated(rule.warps)), crowding_(evaluated(rule.crowding)),
-          least_latency_(evaluated(rule.least_latency)), least_time_(evaluated(rule.least_time)) {
+          least_latency_(evaluated(rule.least_latency)), least_time_(evaluated(rule.least_time)),
+          changes_waits_(!rule.waits.empty()), stall_total_(facts.find("stall_total")) {
         for (const Facts::Busy& busy : facts.resources()) {
             work_.push_back(factor_of(rule.work, busy.resource.name));
         }
@@ -31,6 +32,15 @@ public:
             read(least_latency_, row, launch.least_latency / fix_.warps * fix_.crowding / launch.crowding);
         fix_.least_time = read(least_time_, row, 0);
         return fix_;
+    }
+
+    /// Whether the input lacks what the fix does to the bound that remains.
+    bool is_blind(std::size_t row, const Bounds& after) const {
+        if (after.throughput >= after.latency) {
+            return work_[after.limit] != nullptr && std::isnan(work_[after.limit]->number(row));
+        }
+        return (changes_waits_ && std::isnan(FormulaScope::number(stall_total_, row))) ||
+               (warps_ != nullptr && std::isnan(warps_->number(row)));
     }
 
 private:
@@ -68,6 +78,8 @@ private:
     const Value* crowding_;
     const Value* least_latency_;
     const Value* least_time_;
+    bool changes_waits_;
+    Operand stall_total_;
     std::vector<const Value*> work_;
     std::vector<const Value*> waits_;
     Fix fix_;
@@ -78,27 +90,53 @@ double rounded(double speedup) {
     return std::isfinite(speedup) ? std::round(100 * std::max(speedup, 1.0)) / 100 : absent_number;
 }
 
-void apply_rule(const Rule& rule, Facts& facts, const std::vector<Launch>& launches, const std::vector<Bounds>& now,
-                std::vector<std::vector<Verdict>>& verdicts) {
-    const Value& applies = facts.value(rule.when);
-    const Operand can_estimate = facts.find("can_estimate"); // true unless a rule book defines it
-    std::optional<FixColumns> fixes;
-    for (std::size_t row = 0; row < launches.size(); ++row) {
-        if (!applies.holds(row)) {
-            continue;
-        }
-        Verdict& verdict = verdicts[row].emplace_back(Verdict{&rule});
-        if (rule.speedup) {
-            verdict.speedup = rounded(facts.value(*rule.speedup).number(row));
-        } else if (rule.describes_fix() && FormulaScope::number(can_estimate, row) != 0 &&
-                   now[row].throughput > 0) { // with no resource measured, nothing bounds a gain
-            const Fix& fix = (fixes ? *fixes : fixes.emplace(rule, facts)).at(row, launches[row]);
-            const Bounds after = bounds_after(launches[row], now[row], fix);
-            verdict = {&rule,    rounded(now[row].time / after.time), true, now[row], after, launches[row].overhead,
-                       fix.waits};
+/// Applies one rule after another to all launches.
+class Judge {
+public:
+    explicit Judge(Facts& facts) : facts_(&facts), launches_(facts.launches()), now_(launches_.size()) {
+        std::transform(launches_.begin(), launches_.end(), now_.begin(), bounds_now);
+    }
+
+    void apply(const Rule& rule, std::vector<std::vector<Verdict>>& verdicts) {
+        const Value& applies = facts_->value(rule.when);
+        std::optional<FixColumns> fixes; // evaluated only if the rule applies somewhere
+        for (std::size_t row = 0; row < launches_.size(); ++row) {
+            if (!applies.holds(row)) {
+                continue;
+            }
+            Verdict& verdict = verdicts[row].emplace_back(Verdict{&rule});
+            if (rule.speedup) {
+                verdict.speedup = rounded(facts_->value(*rule.speedup).number(row));
+            } else if (rule.describes_fix() && can_estimate(row)) {
+                price(verdict, fixes ? *fixes : fixes.emplace(rule, *facts_), row);
+            }
         }
     }
-}
+
+    double worthwhile(std::size_t row) const { return FormulaScope::number(worthwhile_, row); }
+
+private:
+    /// With no resource measured, nothing bounds a gain.
+    bool can_estimate(std::size_t row) const {
+        return now_[row].throughput > 0 && FormulaScope::number(can_estimate_, row) != 0;
+    }
+
+    void price(Verdict& verdict, FixColumns& fixes, std::size_t row) const {
+        const Fix& fix = fixes.at(row, launches_[row]);
+        const Bounds after = bounds_after(launches_[row], now_[row], fix);
+        const double speedup = rounded(now_[row].time / after.time);
+        // Missing counters hide part of a gain, so they must not make a flaw look harmless.
+        if (speedup >= worthwhile(row) || !fixes.is_blind(row, after)) {
+            verdict = {verdict.rule, speedup, true, now_[row], after, launches_[row].overhead, fix.waits};
+        }
+    }
+
+    Facts* facts_;
+    std::vector<Launch> launches_;
+    std::vector<Bounds> now_;
+    Operand worthwhile_ = facts_->find("worthwhile");
+    Operand can_estimate_ = facts_->find("can_estimate");
+};
 
 /// A wait often has a deeper cause. That one explains it if it accounts for half the gain, on a ratio scale.
 bool is_symptom(const Verdict& verdict, const std::vector<Verdict>& all, double worthwhile) {
@@ -126,16 +164,13 @@ void settle(std::vector<Verdict>& verdicts, double worthwhile) {
 } // namespace
 
 std::vector<std::vector<Verdict>> apply_rules(const RuleBook& book, Facts& facts) {
-    const std::vector<Launch> launches = facts.launches();
-    std::vector<Bounds> now(launches.size());
-    std::transform(launches.begin(), launches.end(), now.begin(), bounds_now);
-    std::vector<std::vector<Verdict>> verdicts(launches.size());
+    Judge judge(facts);
+    std::vector<std::vector<Verdict>> verdicts(facts.quantities().rows());
     for (const Rule& rule : book.rules()) {
-        apply_rule(rule, facts, launches, now, verdicts);
+        judge.apply(rule, verdicts);
     }
-    const Operand worthwhile = facts.find("worthwhile");
     for (std::size_t row = 0; row < verdicts.size(); ++row) {
-        settle(verdicts[row], FormulaScope::number(worthwhile, row));
+        settle(verdicts[row], judge.worthwhile(row));
     }
     return verdicts;
 }

@@ -38,6 +38,7 @@ struct Accusation {
     std::string_view note{};
 };
 
+constexpr std::string_view waits_here = "warps wait here";
 constexpr std::string_view where_time_goes = "most of the time is spent here";
 constexpr std::array accusations = std::to_array<Accusation>({
     {"uncoalesced-access", excess_sectors},
@@ -56,7 +57,7 @@ constexpr std::array accusations = std::to_array<Accusation>({
     {"expensive-math", special_instructions},
     {"tensor-cores-unused", multiply_adds},
     {"dependency-chain", dependency_waits},
-    {"instruction-fetch", fetch_waits, "warps wait here"},
+    {"instruction-fetch", fetch_waits, waits_here},
     {"low-occupancy", samples, where_time_goes},
     {"small-grid", samples, where_time_goes},
     {"load-imbalance", samples, where_time_goes},
@@ -68,8 +69,10 @@ struct Tally {
     double operator[](std::size_t row) const { return std::fmax(column.number(row), 0.0); }
 };
 
+/// The columns of `sass`; or of `lines`, where a source page has no instructions.
 struct SassColumns {
     Table table;
+    bool shows_instructions = table.name() == "sass";
     Column launch = table["launch"];
     Column file = table["file"];
     Column line = table["line"];
@@ -95,7 +98,7 @@ struct SassColumns {
             return decode(static_cast<std::uint64_t>(*low.integer(row)),
                           static_cast<std::uint64_t>(high.integer(row).value_or(0)));
         }
-        return {kind_of_text(text.text(row))};
+        return {shows_instructions ? kind_of_text(text.text(row)) : Kind::other};
     }
 };
 
@@ -208,19 +211,30 @@ private:
         return at;
     }
 
-    void write(Rows& blame) const {
-        for (const Accusation& accusation : accusations) {
-            const Line* guiltiest = nullptr;
-            double weight = 0;
-            for (const Line& line : lines_) {
-                if (line.charges[accusation.charge] > weight && sass_.line.number(line.row) > 0) {
-                    guiltiest = &line;
-                    weight = line.charges[accusation.charge];
-                }
+    const Line* guiltiest(Charge charge) const {
+        const Line* found = nullptr;
+        for (const Line& line : lines_) {
+            if (line.charges[charge] > (found != nullptr ? found->charges[charge] : 0) &&
+                sass_.line.number(line.row) > 0) {
+                found = &line;
             }
-            if (guiltiest != nullptr) {
-                blame.add(sass_.launch.integer(first_), accusation.cause, sass_.file.text(guiltiest->row),
-                          sass_.line.integer(guiltiest->row), weight,
+        }
+        return found;
+    }
+
+    void write(Rows& blame) const {
+        for (Accusation accusation : accusations) {
+            const Line* line = guiltiest(accusation.charge);
+            const bool is_wait = accusation.charge == load_waits || accusation.charge == barrier_waits;
+            if (!sass_.shows_instructions && line == nullptr) {
+                accusation = {accusation.cause, samples, where_time_goes};
+                line = guiltiest(samples);
+            } else if (!sass_.shows_instructions && is_wait) {
+                accusation.note = waits_here;
+            }
+            if (line != nullptr) {
+                blame.add(sass_.launch.integer(first_), accusation.cause, sass_.file.text(line->row),
+                          sass_.line.integer(line->row), line->charges[accusation.charge],
                           accusation.note.empty() ? std::nullopt : std::optional(accusation.note));
             }
         }
@@ -237,7 +251,7 @@ private:
 } // namespace
 
 void add_blame(Context& context) {
-    const Table sass = context.table("sass");
+    const Table sass = context.table(context.table("sass")["line"] ? "sass" : "lines");
     if (!sass["line"]) {
         return;
     }

@@ -14,18 +14,19 @@ struct Opcode {
 };
 
 constexpr std::array opcodes = std::to_array<Opcode>({
-    {"FFMA", 0x023, Kind::multiply_add}, {"HFMA2", 0x031, Kind::multiply_add}, {"DMUL", 0x028, Kind::fp64},         {"DADD", 0x029, Kind::fp64},          {"DSETP", 0x02a, Kind::fp64},
-    {"DFMA", 0x02b, Kind::fp64},         {"FCHK", 0x102, Kind::special},       {"F2F", 0x104, Kind::special},
-    {"F2I", 0x105, Kind::special},       {"I2F", 0x106, Kind::special},        {"FRND", 0x107, Kind::special},
-    {"MUFU", 0x108, Kind::special},      {"F2F", 0x110, Kind::fp64},           {"F2I", 0x111, Kind::special},
-    {"I2F", 0x112, Kind::special},       {"BAR", 0x11d, Kind::barrier},        {"LD", 0x180, Kind::global_load},
-    {"LDG", 0x181, Kind::global_load},   {"LDC", 0x182, Kind::constant},       {"LDL", 0x183, Kind::local},
-    {"LDS", 0x184, Kind::shared},        {"ST", 0x185, Kind::global_store},    {"STG", 0x186, Kind::global_store},
-    {"STL", 0x187, Kind::local},         {"STS", 0x188, Kind::shared},         {"ATOM", 0x18a, Kind::atomic},
-    {"ATOM", 0x18b, Kind::atomic},       {"ATOMS", 0x18c, Kind::atomic},       {"ATOMS", 0x18d, Kind::atomic},
-    {"RED", 0x18e, Kind::atomic},        {"MEMBAR", 0x192, Kind::fence},       {"ATOM", 0x1a2, Kind::atomic},
-    {"ATOMG", 0x1a3, Kind::atomic},      {"REDG", 0x1a6, Kind::atomic},        {"ATOMG", 0x1a8, Kind::atomic},
-    {"ATOMG", 0x1a9, Kind::atomic},      {"LDGSTS", 0x1ae, Kind::global_load}, {"LDSM", 0x03b, Kind::shared},
+    {"FFMA", 0x023, Kind::multiply_add},  {"HFMA2", 0x031, Kind::multiply_add}, {"DMUL", 0x028, Kind::fp64},
+    {"DADD", 0x029, Kind::fp64},          {"DSETP", 0x02a, Kind::fp64},         {"DFMA", 0x02b, Kind::fp64},
+    {"FCHK", 0x102, Kind::special},       {"F2F", 0x104, Kind::special},        {"F2I", 0x105, Kind::special},
+    {"I2F", 0x106, Kind::special},        {"FRND", 0x107, Kind::special},       {"MUFU", 0x108, Kind::special},
+    {"F2F", 0x110, Kind::fp64},           {"F2I", 0x111, Kind::special},        {"I2F", 0x112, Kind::special},
+    {"BAR", 0x11d, Kind::barrier},        {"LD", 0x180, Kind::global_load},     {"LDG", 0x181, Kind::global_load},
+    {"LDC", 0x182, Kind::constant},       {"LDL", 0x183, Kind::local},          {"LDS", 0x184, Kind::shared},
+    {"ST", 0x185, Kind::global_store},    {"STG", 0x186, Kind::global_store},   {"STL", 0x187, Kind::local},
+    {"STS", 0x188, Kind::shared},         {"ATOM", 0x18a, Kind::atomic},        {"ATOM", 0x18b, Kind::atomic},
+    {"ATOMS", 0x18c, Kind::atomic},       {"ATOMS", 0x18d, Kind::atomic},       {"RED", 0x18e, Kind::atomic},
+    {"MEMBAR", 0x192, Kind::fence},       {"ATOM", 0x1a2, Kind::atomic},        {"ATOMG", 0x1a3, Kind::atomic},
+    {"REDG", 0x1a6, Kind::atomic},        {"ATOMG", 0x1a8, Kind::atomic},       {"ATOMG", 0x1a9, Kind::atomic},
+    {"LDGSTS", 0x1ae, Kind::global_load}, {"LDSM", 0x03b, Kind::shared},
 });
 
 constexpr unsigned opcode_mask = 0x1ff;

@@ -127,7 +127,7 @@ void read_disassembly(Image& image, std::string_view output) {
 /// A branch names its target by the offset in the image; the listing shows addresses.
 std::string relocated(const std::string& text, double shift) {
     const std::size_t last = text.rfind(" 0x");
-    const bool branches = contains(text, "BRA") || contains(text, "BSSY") || contains(text, "CALL.REL");
+    const bool branches = contains(text, "BRA") || contains(text, "BSSY") || contains(text, ".REL");
     const auto target = branches && last != std::string::npos ? parse_hex(text.substr(last + 3)) : std::nullopt;
     return target ? text.substr(0, last + 1) + format_value(static_cast<double>(*target) + shift, "address") : text;
 }

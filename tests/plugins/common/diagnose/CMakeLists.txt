@@ -1,0 +1,1 @@
+stallscope_test(diagnose rules_test.cpp accuracy_test.cpp)
