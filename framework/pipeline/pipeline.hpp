@@ -29,7 +29,8 @@ using Arguments = std::map<std::string, std::vector<std::string>>;
 
 class Pipeline {
 public:
-    explicit Pipeline(std::string path);
+    explicit Pipeline(const std::string& path) : Pipeline(load_yaml(path)) {}
+    explicit Pipeline(Node root);
 
     const std::string& path() const { return path_; }
     std::string_view help() const { return root_["help"].text(); }

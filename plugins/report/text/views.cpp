@@ -150,19 +150,23 @@ public:
             const std::size_t depth = found == row_and_depth.end() ? 0 : found->second.second + 1;
             if (depth < limit("nesting")) {
                 children_[depth == 0 ? root : found->second.first].push_back(row);
-                by_depth_.emplace(depth, row);
                 row_and_depth.emplace(node.string(row), std::pair(row, depth));
             }
         }
     }
 
-    /// Whole levels while they fit; then, of the next level, what hangs from the first branches.
+    /// The first level, then as much of each branch in turn as fits. Siblings are shown together or not at all.
     std::vector<TreeLine> lines(std::size_t most) {
-        const Column role = drawing_->table["role"];
-        for (const auto& [depth, row] : by_depth_) {
-            const bool spare = drawing_->depth != Depth::whole && role.text(row) == "advice";
-            if (depth <= 1 || (shown_.size() < most && !spare)) {
-                shown_.insert(row);
+        RowList branches;
+        for (const std::size_t top : reveal(root, SIZE_MAX)) {
+            for (const std::size_t branch : reveal(top, SIZE_MAX)) {
+                branches.push_back(branch);
+            }
+        }
+        for (const std::size_t branch : branches) {
+            for (RowList pending{branch}; !pending.empty(); pending.erase(pending.begin())) {
+                const RowList revealed = reveal(pending.front(), most);
+                pending.insert(pending.end(), revealed.begin(), revealed.end());
             }
         }
         std::vector<TreeLine> all;
@@ -172,6 +176,15 @@ public:
 
 private:
     static constexpr std::size_t root = SIZE_MAX;
+
+    RowList reveal(std::size_t parent, std::size_t most) {
+        const Column role = drawing_->table["role"];
+        RowList rows = children_[parent];
+        std::erase_if(rows, [&](std::size_t row) { return drawing_->depth != Depth::whole && role.text(row) == "advice"; });
+        rows.resize(shown_.size() + rows.size() <= most ? rows.size() : 0);
+        shown_.insert(rows.begin(), rows.end());
+        return rows;
+    }
 
     void walk(std::size_t parent, std::vector<bool> more_follow, std::vector<TreeLine>& all) {
         const Table& table = drawing_->table;
@@ -194,7 +207,6 @@ private:
 
     const Drawing* drawing_;
     std::unordered_map<std::size_t, RowList> children_;
-    std::set<std::pair<std::size_t, std::size_t>> by_depth_;
     std::set<std::size_t> shown_;
 };
 
@@ -250,7 +262,7 @@ void draw(const Drawing& drawing, Page& page) {
     if (kind == "findings") {
         draw_findings(drawing, page);
     } else if (kind == "tree") {
-        page.tree(TreeWalk(drawing).lines(drawing.limit(0, 16)));
+        page.tree(TreeWalk(drawing).lines(drawing.limit(0, 18)));
     } else if (kind == "listing") {
         draw_listing(drawing, page);
     } else if (drawing.view["pivot"]) {

@@ -1,0 +1,70 @@
+#include "gate.hpp"
+#include "tables.hpp"
+
+#include <stallscope/plugin.hpp>
+
+namespace stallscope::diff {
+namespace {
+
+class Diff : public Analyzer {
+public:
+    static Spec spec() {
+        return {.name = "diff",
+                .help = "Compares the tables base/NAME and new/NAME, which `stallscope diff` supplies",
+                .options = {{"fail_on", "text[]", "gates, such as 'duration_ns > 5%'"},
+                            {"match", "text[]", "OLD=NEW pairs a renamed kernel"}},
+                .needs = {"base/launches", "new/launches"},
+                .makes = {"changes", "movers", "finding_changes", "change_tree", "gates"},
+                .after_merge = true};
+    }
+
+    explicit Diff(Context& context) : renames_(context.option("match").strings()) {
+        for (const std::string& text : context.option("fail_on").strings()) {
+            gates_.emplace_back(text);
+        }
+        for (const std::string& assignment : renames_) {
+            if (!contains(assignment, "=")) {
+                throw InputError("--match", "expected OLD=NEW, not \"" + assignment + "\"");
+            }
+        }
+    }
+
+    void analyze(Context& context) override {
+        const Side base = read_side(context, "base/");
+        const Side next = read_side(context, "new/");
+        if (!base.kernels.empty() && !next.kernels.empty() && base.cost != next.cost) {
+            throw InputError("the inputs are of different kinds: the base counts " + base.cost + " and the new one " +
+                             next.cost);
+        }
+        if (base.devices != next.devices && !base.devices.empty() && !next.devices.empty()) {
+            context.warn({}, "the devices differ (" + base.devices + " against " + next.devices +
+                                 "), so a change need not come from the code");
+        }
+        const Comparison comparison{&base, &next, match_kernels(base, next, renames_),
+                                    pair_of(&base.whole_run, &next.whole_run)};
+        if (comparison.pairs.empty() && comparison.whole_run.changes.empty()) {
+            throw InputError("the inputs hold no launch or figure to compare");
+        }
+        const auto any = [&](auto side) {
+            return std::any_of(comparison.pairs.begin(), comparison.pairs.end(),
+                               [&](const Pair& pair) { return pair.*side == nullptr; });
+        };
+        if (any(&Pair::base) && any(&Pair::next)) {
+            context.note({}, "if a removed kernel was only renamed, pair it with --match OLD=NEW");
+        }
+        add_changes(context, comparison);
+        add_explanation(context, comparison);
+        if (!gates_.empty()) {
+            apply_gates(context, gates_, comparison.pairs, comparison.whole_run);
+        }
+    }
+
+private:
+    std::vector<Gate> gates_;
+    std::vector<std::string> renames_;
+};
+
+} // namespace
+} // namespace stallscope::diff
+
+STALLSCOPE_PLUGINS(stallscope::diff::Diff)
