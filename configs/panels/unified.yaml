@@ -9,7 +9,7 @@ layouts:
     header: {metric: Metric, avg: Avg, unit: Unit, peak: Peak, pop: Pct of Peak}
     cells: {avg: "AVG(${value})", unit: "${unit}", peak: "${peak}", pop: "100 * RATIO(AVG(${value}), ${peak})"}
   channel_load:
-    header: {metric: Channel, load: Load (% of even), hits: Hit rate (%), reads: Reads, writes: Writes, atomics: Atomics}
+    header: {metric: Channel, load: Share (%), hits: Hit rate (%), reads: Reads, writes: Writes, atomics: Atomics}
     cells:
       load: AVG(${load})
       hits: AVG(${hits})
@@ -50,6 +50,7 @@ formulas:
     gfx950: SPI_CS0_%% + SPI_CS1_%% + SPI_CS2_%% + SPI_CS3_%%
     other: SPI_CSN_%%
   waves_per_group: CEIL(Workgroup_Size / $wave_size)
+  in_whole_groups: MIN($max_waves_per_cu, %%) // ${waves_per_group} * ${waves_per_group}
   # gfx908 has a file of 256 registers for each kind; later chips share 512, in steps of 8.
   register_waves_per_simd:
     gfx908: 256 // MAX(Arch_VGPR, Accum_VGPR)
@@ -65,7 +66,8 @@ formulas:
   vector_flop: 64 * (${valu ADD_%%} + ${valu MUL_%%} + ${valu TRANS_%%} + 2 * ${valu FMA_%%})
   all_vector_flop: ${vector_flop F16} + ${vector_flop F32} + ${vector_flop F64}
   matrix_ops: 512 * ${valu MFMA_MOPS_%%}
-  wide_matrix_flop: 512 * (${valu MFMA_MOPS_F16} + ${valu MFMA_MOPS_BF16} + ${valu MFMA_MOPS_F32} + ${valu MFMA_MOPS_F64})
+  wide_matrix_flop: >-
+    512 * (${valu MFMA_MOPS_F16} + ${valu MFMA_MOPS_BF16} + ${valu MFMA_MOPS_F32} + ${valu MFMA_MOPS_F64})
   # The argument is what one compute unit does in a cycle.
   all_cus: ${ghz} * $cu_per_gpu * %%
   matrix_16_bit_ops: {gfx90a: 1024, gfx950: 4096, other: 2048}
@@ -107,7 +109,7 @@ panels:
       title: How close each resource is to its limit
       layout: against_peak
       metric:
-        Vector floating point:
+        Vector FP:
           about: >-
             The rate of the vector pipes over all widths, against one fused multiply-add per lane and cycle; packed
             instructions can pass that.
@@ -226,16 +228,12 @@ panels:
           coll_level: SQ_LEVEL_WAVES
           peak: $max_waves_per_cu * $cu_per_gpu
           same_as: 201 Wavefront Occupancy
-        Active lanes:
-          about: Lanes missing from the average vector instruction are lost to divergence or to partly filled waves.
-          value: RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU)
-          unit: lanes
-          peak: $wave_size
-          same_as: 201 VALU Active Threads
-        Instructions per cycle:
-          about: The peak needs five kinds of instruction at once, so about 1 already fills any one pipe.
+        Issue rate:
+          about: >-
+            For each busy compute unit; the peak needs five kinds of instruction at once, so about 1 already fills any
+            one pipe.
           value: RATIO(SQ_INSTS, SQ_BUSY_CU_CYCLES)
-          unit: per CU cycle
+          unit: instr/cycle
           peak: 5
           same_as: 201 IPC
   - metric_table:
@@ -353,12 +351,12 @@ panels:
           value: RATIO(4 * SQ_WAVE_CYCLES, ${cu_cycles})
           unit: waves
         Limit set by registers:
-          about: The most waves whose vector and accumulator registers fit a compute unit.
-          value: MIN($max_waves_per_cu, $simd_per_cu * ${register_waves_per_simd})
+          about: The most waves, in whole workgroups, whose vector and accumulator registers fit a compute unit.
+          value: ${in_whole_groups $simd_per_cu * ${register_waves_per_simd}}
           unit: waves per CU
         Limit set by LDS:
           about: The most waves whose workgroups fit the LDS, going by the allocation that the profiler recorded.
-          value: MIN($max_waves_per_cu, ${lds_capacity} // LDS_Per_Workgroup * ${waves_per_group})
+          value: ${in_whole_groups ${lds_capacity} // LDS_Per_Workgroup * ${waves_per_group}}
           unit: waves per CU
         Compute units busy:
           about: >-
@@ -796,6 +794,11 @@ panels:
           about: Most take 4; more means transcendentals or other slow instructions.
           value: RATIO(4 * SQ_ACTIVE_INST_VALU, SQ_INSTS_VALU)
           unit: cycles
+        Active lanes:
+          about: Lanes missing from the average vector instruction are lost to divergence or to partly filled waves.
+          value: RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU)
+          unit: lanes
+          same_as: 1102 VALU Active Threads
         Lanes switched off:
           about: The share of vector pipe time that regrouping the work by branch could win back.
           value: 100 - 100 * RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU * $wave_size)
@@ -866,16 +869,16 @@ panels:
       title: Conflicts and cost of shared memory
       layout: range
       metric:
-        Time lost to bank conflicts:
+        Lost to conflicts:
           about: The share of the LDS's busy time that padding or swizzling the layout could remove.
           value: 100 * RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE)
           unit: "%"
-        Extra cycles per useful cycle:
+        Conflicts per access:
           about: 1 means that two lanes meet in a bank on average, and 31 that all of a half wave do.
           value: RATIO(SQ_LDS_BANK_CONFLICT, ${lds_useful_cycles})
-          unit: cycles
+          unit: extra cycles
           same_as: 1202 Bank Conflicts/Access
-        Cycles per LDS instruction:
+        Cycles per instruction:
           about: Grows with the width of the access, which is good, and with conflicts, which is not.
           value: RATIO(SQ_LDS_IDX_ACTIVE, SQ_INSTS_LDS)
           unit: cycles
@@ -1028,7 +1031,9 @@ panels:
           unit: "%"
           same_as: 1603 Cache Hit Rate
         Coalescing:
-          about: Runs from 25, when each lane is handled alone, to 100, when four go together.
+          about: >-
+            Runs from 25, when each lane is handled alone, to 100, when four go together; wide accesses can score low
+            even if contiguous.
           value: 1600 * RATIO(TA_TOTAL_WAVEFRONTS_sum, TCP_TOTAL_ACCESSES_sum)
           unit: "%"
           same_as: 1601 Coalescing
@@ -1358,7 +1363,9 @@ panels:
       layout: range
       metric:
         Reads from local memory:
-          about: The rest come from the host or another device, over a far slower link.
+          about: >-
+            The rest come from the host or another device, over a far slower link; noise between passes can lift it past
+            100.
           value: ${of_fabric_reads ${fabric RDREQ_DRAM_sum}}
           unit: "%"
           same_as: 1702 HBM Read Traffic
@@ -1439,9 +1446,9 @@ panels:
       metric:
         "::_1":
           about: >-
-            Addresses are dealt out over the channels, so one far above an even load or with a latency of its own points
-            to a contended address or to a stride of a large power of two.
-          load: 100 * RATIO(TCC_REQ[::_1] * $total_l2_chan, TCC_REQ_sum)
+            Addresses are dealt out over the channels, so one with a far larger share of the requests than the others
+            points to a contended address or to a stride of a large power of two.
+          load: 100 * RATIO(TCC_REQ[::_1], TCC_REQ_sum)
           hits: 100 * RATIO(TCC_HIT[::_1], TCC_HIT[::_1] + TCC_MISS[::_1])
           reads: TCC_READ[::_1]
           writes: TCC_WRITE[::_1]

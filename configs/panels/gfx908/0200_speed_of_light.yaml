@@ -18,10 +18,8 @@ Panel Config:
       fewer bytes helps.
     Resident waves: If no resource is near its limit, more waves are the first way
       to hide latency.
-    Active lanes: Lanes missing from the average vector instruction are lost to divergence
-      or to partly filled waves.
-    Instructions per cycle: The peak needs five kinds of instruction at once, so about
-      1 already fills any one pipe.
+    Issue rate: For each busy compute unit; the peak needs five kinds of instruction
+      at once, so about 1 already fills any one pipe.
   data source:
   - metric_table:
       id: 201
@@ -95,15 +93,9 @@ Panel Config:
           pop: 100 * RATIO(AVG(RATIO(SQ_ACCUM_PREV_HIRES, $GRBM_GUI_ACTIVE_PER_XCD)),
             $max_waves_per_cu * $cu_per_gpu)
           coll_level: SQ_LEVEL_WAVES
-        Active lanes:
-          avg: AVG(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU))
-          unit: lanes
-          peak: $wave_size
-          pop: 100 * RATIO(AVG(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU)),
-            $wave_size)
-        Instructions per cycle:
+        Issue rate:
           avg: AVG(RATIO(SQ_INSTS, SQ_BUSY_CU_CYCLES))
-          unit: per CU cycle
+          unit: instr/cycle
           peak: '5'
           pop: 100 * RATIO(AVG(RATIO(SQ_INSTS, SQ_BUSY_CU_CYCLES)), 5)
   - metric_table:

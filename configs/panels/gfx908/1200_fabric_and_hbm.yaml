@@ -15,7 +15,7 @@ Panel Config:
     Atomics sent on: Atomics that L2 could not perform itself, each a round trip to
       memory.
     Reads from local memory: The rest come from the host or another device, over a
-      far slower link.
+      far slower link; noise between passes can lift it past 100.
     Writes to local memory: The rest go to the host or another device.
     Remote reads: A few fetch the arguments; many mean that an input was never moved
       to this device.

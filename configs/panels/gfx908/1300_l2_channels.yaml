@@ -3,23 +3,23 @@ Panel Config:
   id: 1300
   title: L2 channels
   metrics_description:
-    ::_1: Addresses are dealt out over the channels, so one far above an even load
-      or with a latency of its own points to a contended address or to a stride of
-      a large power of two.
+    ::_1: Addresses are dealt out over the channels, so one with a far larger share
+      of the requests than the others points to a contended address or to a stride
+      of a large power of two.
   data source:
   - metric_table:
       id: 1301
       title: Requests to each channel (counts per normal unit)
       header:
         metric: Channel
-        load: Load (% of even)
+        load: Share (%)
         hits: Hit rate (%)
         reads: Reads
         writes: Writes
         atomics: Atomics
       metric:
         ::_1:
-          load: AVG(100 * RATIO(TCC_REQ[::_1] * $total_l2_chan, TCC_REQ_sum))
+          load: AVG(100 * RATIO(TCC_REQ[::_1], TCC_REQ_sum))
           hits: AVG(100 * RATIO(TCC_HIT[::_1], TCC_HIT[::_1] + TCC_MISS[::_1]))
           reads: AVG(RATIO(TCC_READ[::_1], $denom))
           writes: AVG(RATIO(TCC_WRITE[::_1], $denom))

@@ -5,6 +5,8 @@ Panel Config:
   metrics_description:
     Cycles per vector instruction: Most take 4; more means transcendentals or other
       slow instructions.
+    Active lanes: Lanes missing from the average vector instruction are lost to divergence
+      or to partly filled waves.
     Lanes switched off: The share of vector pipe time that regrouping the work by
       branch could win back.
     Vector memory issue busy: How much of the time goes to handing addresses and data
@@ -40,6 +42,11 @@ Panel Config:
           min: MIN(RATIO(4 * SQ_ACTIVE_INST_VALU, SQ_INSTS_VALU))
           max: MAX(RATIO(4 * SQ_ACTIVE_INST_VALU, SQ_INSTS_VALU))
           unit: cycles
+        Active lanes:
+          avg: AVG(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU))
+          min: MIN(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU))
+          max: MAX(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU))
+          unit: lanes
         Lanes switched off:
           avg: AVG(100 - 100 * RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU *
             $wave_size))

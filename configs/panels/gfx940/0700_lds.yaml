@@ -3,12 +3,12 @@ Panel Config:
   id: 700
   title: LDS
   metrics_description:
-    Time lost to bank conflicts: The share of the LDS's busy time that padding or
-      swizzling the layout could remove.
-    Extra cycles per useful cycle: 1 means that two lanes meet in a bank on average,
-      and 31 that all of a half wave do.
-    Cycles per LDS instruction: Grows with the width of the access, which is good,
-      and with conflicts, which is not.
+    Lost to conflicts: The share of the LDS's busy time that padding or swizzling
+      the layout could remove.
+    Conflicts per access: 1 means that two lanes meet in a bank on average, and 31
+      that all of a half wave do.
+    Cycles per instruction: Grows with the width of the access, which is good, and
+      with conflicts, which is not.
     Busy cycles: All the time that the LDS spends on accesses, conflicts included.
     Bank conflict cycles: Spent because lanes wanted different words of one bank.
     Address conflict cycles: Spent because lanes updated the very same word, as in
@@ -29,17 +29,17 @@ Panel Config:
         max: Max
         unit: Unit
       metric:
-        Time lost to bank conflicts:
+        Lost to conflicts:
           avg: AVG(100 * RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE))
           min: MIN(100 * RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE))
           max: MAX(100 * RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE))
           unit: '%'
-        Extra cycles per useful cycle:
+        Conflicts per access:
           avg: AVG(RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT))
           min: MIN(RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT))
           max: MAX(RATIO(SQ_LDS_BANK_CONFLICT, SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT))
-          unit: cycles
-        Cycles per LDS instruction:
+          unit: extra cycles
+        Cycles per instruction:
           avg: AVG(RATIO(SQ_LDS_IDX_ACTIVE, SQ_INSTS_LDS))
           min: MIN(RATIO(SQ_LDS_IDX_ACTIVE, SQ_INSTS_LDS))
           max: MAX(RATIO(SQ_LDS_IDX_ACTIVE, SQ_INSTS_LDS))

@@ -6,7 +6,7 @@ Panel Config:
     Hit rate: The share of line accesses that send nothing to L2; a streaming kernel
       gets some just from neighbouring lanes.
     Coalescing: Runs from 25, when each lane is handled alone, to 100, when four go
-      together.
+      together; wide accesses can score low even if contiguous.
     Line accesses per instruction: Approaches the wave size when every lane touches
       a line of its own.
     L2 requests per instruction: Far above a wave's useful bytes divided by the line

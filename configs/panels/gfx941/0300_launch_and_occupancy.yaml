@@ -28,8 +28,8 @@ Panel Config:
     Scratch allocated: Above 0, spilled registers or private arrays live in memory.
     Waves per CU: The mean over the whole kernel and device; far below both limits,
       the grid is small or uneven.
-    Limit set by registers: The most waves whose vector and accumulator registers
-      fit a compute unit.
+    Limit set by registers: The most waves, in whole workgroups, whose vector and
+      accumulator registers fit a compute unit.
     Limit set by LDS: The most waves whose workgroups fit the LDS, going by the allocation
       that the profiler recorded.
     Compute units busy: The share of time in which a compute unit has any wave; low
@@ -178,19 +178,25 @@ Panel Config:
           unit: waves
         Limit set by registers:
           avg: AVG(MIN($max_waves_per_cu, $simd_per_cu * (512 // (8 * CEIL((Arch_VGPR
-            + Accum_VGPR) / 8)))))
+            + Accum_VGPR) / 8)))) // CEIL(Workgroup_Size / $wave_size) * CEIL(Workgroup_Size
+            / $wave_size))
           min: MIN(MIN($max_waves_per_cu, $simd_per_cu * (512 // (8 * CEIL((Arch_VGPR
-            + Accum_VGPR) / 8)))))
+            + Accum_VGPR) / 8)))) // CEIL(Workgroup_Size / $wave_size) * CEIL(Workgroup_Size
+            / $wave_size))
           max: MAX(MIN($max_waves_per_cu, $simd_per_cu * (512 // (8 * CEIL((Arch_VGPR
-            + Accum_VGPR) / 8)))))
+            + Accum_VGPR) / 8)))) // CEIL(Workgroup_Size / $wave_size) * CEIL(Workgroup_Size
+            / $wave_size))
           unit: waves per CU
         Limit set by LDS:
           avg: AVG(MIN($max_waves_per_cu, 65536 // LDS_Per_Workgroup * CEIL(Workgroup_Size
-            / $wave_size)))
+            / $wave_size)) // CEIL(Workgroup_Size / $wave_size) * CEIL(Workgroup_Size
+            / $wave_size))
           min: MIN(MIN($max_waves_per_cu, 65536 // LDS_Per_Workgroup * CEIL(Workgroup_Size
-            / $wave_size)))
+            / $wave_size)) // CEIL(Workgroup_Size / $wave_size) * CEIL(Workgroup_Size
+            / $wave_size))
           max: MAX(MIN($max_waves_per_cu, 65536 // LDS_Per_Workgroup * CEIL(Workgroup_Size
-            / $wave_size)))
+            / $wave_size)) // CEIL(Workgroup_Size / $wave_size) * CEIL(Workgroup_Size
+            / $wave_size))
           unit: waves per CU
         Compute units busy:
           avg: AVG(100 * RATIO(SQ_BUSY_CU_CYCLES, $GRBM_GUI_ACTIVE_PER_XCD * $cu_per_gpu))

@@ -3,8 +3,8 @@ Panel Config:
   id: 200
   title: Speed of light
   metrics_description:
-    Vector floating point: The rate of the vector pipes over all widths, against one
-      fused multiply-add per lane and cycle; packed instructions can pass that.
+    Vector FP: The rate of the vector pipes over all widths, against one fused multiply-add
+      per lane and cycle; packed instructions can pass that.
     Vector integer: A high rate in a floating-point kernel usually means costly index
       arithmetic.
     Matrix F16: How much of the matrix pipes' dense half-precision rate the kernel
@@ -34,10 +34,8 @@ Panel Config:
       fewer bytes helps.
     Resident waves: If no resource is near its limit, more waves are the first way
       to hide latency.
-    Active lanes: Lanes missing from the average vector instruction are lost to divergence
-      or to partly filled waves.
-    Instructions per cycle: The peak needs five kinds of instruction at once, so about
-      1 already fills any one pipe.
+    Issue rate: For each busy compute unit; the peak needs five kinds of instruction
+      at once, so about 1 already fills any one pipe.
     FLOP per L1 byte: How much arithmetic of 16 bits or wider each line touched in
       the vector L1 pays for.
     FLOP per L2 byte: Its gain over the L1 figure is the reuse that the vector L1
@@ -55,7 +53,7 @@ Panel Config:
         peak: Peak
         pop: Pct of Peak
       metric:
-        Vector floating point:
+        Vector FP:
           avg: AVG(RATIO((64 * (SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16 + SQ_INSTS_VALU_TRANS_F16
             + 2 * SQ_INSTS_VALU_FMA_F16)) + (64 * (SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32
             + SQ_INSTS_VALU_TRANS_F32 + 2 * SQ_INSTS_VALU_FMA_F32)) + (64 * (SQ_INSTS_VALU_ADD_F64
@@ -188,15 +186,9 @@ Panel Config:
           pop: 100 * RATIO(AVG(RATIO(SQ_ACCUM_PREV_HIRES, $GRBM_GUI_ACTIVE_PER_XCD)),
             $max_waves_per_cu * $cu_per_gpu)
           coll_level: SQ_LEVEL_WAVES
-        Active lanes:
-          avg: AVG(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU))
-          unit: lanes
-          peak: $wave_size
-          pop: 100 * RATIO(AVG(RATIO(SQ_THREAD_CYCLES_VALU, SQ_ACTIVE_INST_VALU)),
-            $wave_size)
-        Instructions per cycle:
+        Issue rate:
           avg: AVG(RATIO(SQ_INSTS, SQ_BUSY_CU_CYCLES))
-          unit: per CU cycle
+          unit: instr/cycle
           peak: '5'
           pop: 100 * RATIO(AVG(RATIO(SQ_INSTS, SQ_BUSY_CU_CYCLES)), 5)
   - metric_table:

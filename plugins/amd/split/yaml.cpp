@@ -1,6 +1,6 @@
 #include "yaml.hpp"
 
-#include <stallscope/display.hpp>
+#include <stallscope/text.hpp>
 
 #include <fmt/core.h>
 #include <regex.h>
@@ -52,14 +52,18 @@ bool needs_quotes(const std::string& text) {
            contains(text, ": ") || contains(text, " #") || reads_as_literal(text);
 }
 
+/// A stray byte stands for itself, since that is how yaml-cpp delivers the escapes \_ and \N.
 std::u32string code_points(std::string_view text) {
     std::u32string points;
+    int awaited = 0;
     for (const char c : text) {
         const auto byte = static_cast<unsigned char>(c);
-        if (starts_character(c) || points.empty()) {
-            points += byte & (0x7fU >> std::countl_one(byte));
-        } else {
+        if (awaited > 0) {
             points.back() = (points.back() << 6U) | (byte & 0x3fU);
+            --awaited;
+        } else {
+            awaited = std::countl_one(byte) - 1;
+            points += awaited > 0 ? byte & (0x3fU >> awaited) : byte;
         }
     }
     return points;
@@ -133,7 +137,7 @@ private:
 
     void write_member(const Yaml& member, std::size_t indent) {
         const std::string& key = member.key;
-        if (key.empty() || character_count(key) > longest_simple_key || contains(key, "\n")) {
+        if (key.empty() || code_points(key).size() > longest_simple_key || contains(key, "\n")) {
             out_ += "? ";
             write_text(key, indent + 2, true);
             start_line(indent);

@@ -100,6 +100,32 @@ BOOST_AUTO_TEST_CASE(every_architecture_has_150_metrics_with_a_unit_and_a_senten
     }
 }
 
+// Constructed. The second dispatch has no LDS cycles and no duration, so ratios must skip it.
+BOOST_AUTO_TEST_CASE(metrics_of_our_own_follow_their_arithmetic) {
+    const Scratch workload;
+    workload.write("sysinfo.csv", read_whole(source_path("examples/amd/before/sysinfo.csv")));
+    workload.write("pmc_perf.csv",
+                   "Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,Workgroup_Size,LDS_Per_Workgroup,Arch_VGPR,Accum_VGPR,"
+                   "Start_Timestamp,End_Timestamp,SQ_ACTIVE_INST_ANY,SQ_WAIT_INST_ANY,SQ_WAIT_ANY,SQ_LDS_BANK_CONFLICT,"
+                   "SQ_LDS_IDX_ACTIVE,TCC_EA0_RDREQ_sum,TCC_EA0_RDREQ_32B_sum,TCC_BUBBLE_sum,TCC_EA0_WRREQ_sum,"
+                   "TCC_EA0_WRREQ_64B_sum\n"
+                   "0,k,0,4800,480,20000,100,36,1000,1010,10,30,60,30,40,10,2,3,5,4\n"
+                   "1,k,0,4800,480,20000,100,36,2000,2000,10,30,60,5,0,10,2,3,5,4\n");
+    const Results results = results_of({"amd", "-p", workload.path()});
+    const std::map<std::string, double> expected{
+        {"Not ready", 60},
+        {"Lost to conflicts", 75},
+        {"Lanes filled at launch", 100.0 * 480 / 512},
+        {"Limit set by registers", 8}, // 3 waves of 136 registers fit each of 4 SIMDs: one whole group of 8
+        {"Limit set by LDS", 24},      // 3 groups fit 64 KiB
+        {"Bytes read", (2 * 32) + (5 * 64) + (3 * 128)},
+        {"Bytes written", 32 + (4 * 64)},
+        {"Memory bandwidth", (768 + 288) / 10.0}};
+    for (const auto& [metric, value] : expected) {
+        BOOST_TEST(results.row("metrics", {{"metric", metric}, {"column", "Avg"}})["value"].number() == value, metric);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(values_agree_with_rocprof_compute, *needs_corpus()) {
     const auto metrics = built_in_metrics();
     std::set<std::string> compared;
