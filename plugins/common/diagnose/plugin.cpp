@@ -127,6 +127,9 @@ private:
         const Column file = suspects["file"];
         const Column line = suspects["line"];
         for (std::size_t row = 0; row < suspects.rows(); ++row) {
+            if (speedup.number(row) > 1) { // a kernel with something to fix is not at its limit
+                std::erase_if(findings[launch.integer(row)], [](const Finding& one) { return one.cause == at_limit; });
+            }
             add_finding(findings[launch.integer(row)],
                         {cause.text(row), speedup.number(row), evidence.string(row),
                          advice.has(row) ? advice.string(row) : general_advice(cause.text(row)), explained.string(row),
