@@ -84,6 +84,14 @@ public:
         return std::nullopt;
     }
 
+    std::optional<Suspect> small_grid() const {
+        if (model_.blocks < machine_.cores) {
+            return Suspect{"small-grid",
+                           fmt::format("The grid gives work to only {} of {} cores.", model_.blocks, machine_.cores)};
+        }
+        return std::nullopt;
+    }
+
 private:
     bool is_divergent() const { return model_.thread_share < 0.8; }
 
@@ -164,14 +172,6 @@ void add_quantities(Rows& rows, const KernelModel& model, const Machine& machine
              {"duration_ns", model.duration_ns},
              {"cycles", model.cycles},
              {"multiprocessors", machine.cores},
-             {"blocks", model.blocks},
-             {"block_threads", model.block_threads},
-             {"warp_threads", warp_threads},
-             {"warps", model.occupancy * machine.warps},
-             {"warps_limit", model.blocks_per_core * std::ceil(model.block_threads / warp_threads)},
-             {"warps_max", machine.warps},
-             {"registers", model.registers},
-             {"shared_bytes", model.shared_bytes},
              {"instructions", model.instructions},
              {"busy_issue", model.instructions / (core_cycles * machine.schedulers)},
              {"busy_load_store", model.load_store_cycles() / core_cycles},
@@ -216,6 +216,9 @@ std::vector<Suspect> suspects_of(const KernelModel& model, const Machine& machin
     }
     if (const auto waiting = judge.latency(); waiting && suspects.empty()) {
         suspects.push_back(*waiting);
+    }
+    if (const auto idle = judge.small_grid()) {
+        suspects.push_back(*idle);
     }
     return suspects;
 }

@@ -36,7 +36,6 @@ void read_counters(KernelModel& model, const Figures& counters, std::size_t row)
     model.thread_share = threads / (model.instructions * warp_threads);
     model.scoreboard_share = counter("W0_Scoreboard") /
                              (model.instructions + counter("Stall") + counter("W0_Idle") + counter("W0_Scoreboard"));
-    model.occupancy = counter("gpu_occupancy") / 100;
     // Where the L1 is off, every transaction is a request to memory.
     model.transactions = std::max(counter("gpgpu_n_mem_read_global") + counter("gpgpu_n_mem_write_global"),
                                   counter("L1D_total_cache_accesses"));
@@ -66,7 +65,6 @@ Machine::Machine(const Table& options) {
     };
     cores = option("gpgpu_n_clusters") * option("gpgpu_n_cores_per_cluster");
     schedulers = option("gpgpu_num_sched_per_core");
-    warps = option("gpgpu_shader_core_pipeline") / warp_threads;
     launch_latency = or_zero(option("gpgpu_kernel_launch_latency"));
     warp_parts = std::fmax(1, option("gpgpu_shmem_warp_parts"));
     dram_request_bytes =
@@ -90,15 +88,8 @@ std::vector<KernelModel> kernel_models(const Context& context) {
     std::vector<KernelModel> models(launches.rows());
     for (std::size_t row = 0; row < models.size(); ++row) {
         KernelModel& model = models[row];
-        model = {static_cast<std::int64_t>(shape.at(row, "launch")),
-                 kernel.string(row),
-                 shape.at(row, "duration_ns"),
-                 shape.at(row, "cycles"),
-                 shape.at(row, "blocks"),
-                 shape.at(row, "block_threads"),
-                 shape.at(row, "blocks_per_core"),
-                 shape.at(row, "registers"),
-                 shape.at(row, "shared_bytes")};
+        model = {static_cast<std::int64_t>(shape.at(row, "launch")), kernel.string(row), shape.at(row, "duration_ns"),
+                 shape.at(row, "cycles"), shape.at(row, "blocks")};
         if (counters.at(row, "gpu_tot_sim_insn") == counters.at(row, "gpu_sim_insn")) {
             read_counters(model, counters, row);
         }

@@ -17,7 +17,6 @@ struct Machine {
 
     double cores = absent_number;
     double schedulers = absent_number; ///< per core
-    double warps = absent_number;      ///< per core
     double launch_latency = 0;
     double transaction_bytes = absent_number;
     double dram_request_bytes = absent_number;
@@ -31,11 +30,6 @@ struct KernelModel {
     double duration_ns = absent_number;
     double cycles = absent_number;
     double blocks = absent_number;
-    double block_threads = absent_number;
-    double blocks_per_core = absent_number;
-    double registers = absent_number;
-    double shared_bytes = absent_number;
-    double occupancy = absent_number;
 
     double instructions = absent_number; ///< of warps
     double thread_share = absent_number;

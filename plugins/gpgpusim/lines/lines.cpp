@@ -251,7 +251,6 @@ private:
         };
         std::vector<std::string> columns{"file", "line"};
         columns.insert(columns.end(), shown_.begin(), shown_.end());
-        columns.emplace_back("text");
         context.show(view("table", "hot-lines", "lines", "Lines by " + metric_)
                          .headline()
                          .set("order", 40)

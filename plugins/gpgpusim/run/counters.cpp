@@ -78,8 +78,9 @@ std::vector<Treatment> treatments_of(Context& context, const StandardOutput& out
     each_figure(output, [&](std::size_t launch, const Figure& figure, double grown) {
         const std::string& group = treatments[figure.name].group;
         if (grown < 0 && !group.empty() && restarting.insert(group).second) {
-            context.note(output.blocks[launch].place, output.names[figure.name].qualified() + " goes down here, so " +
-                                                          group + " is taken to be printed per kernel");
+            context.note(output.blocks[launch].place,
+                         output.names[figure.name].qualified() +
+                             " goes down here, so it and its like are taken as printed per kernel");
         }
     });
     for (Treatment& treatment : treatments) {

@@ -66,6 +66,8 @@ void add_variables(Context& context, const Log& log) {
                       variable->present.size(), sum, most, definition.key, name_of(definition.organisation),
                       definition.source, unless_empty(definition.over_time), unless_empty(definition.meaning));
     }
+    variables.describe("compare",
+                       Json::object().set("by", Json::list({"name"})).set("values", Json::list({"sum", "max"})));
     context.append(variables);
     context.append(rows);
     context.show(View("table", "variables", "variables", "Variables of the log")

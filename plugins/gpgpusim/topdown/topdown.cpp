@@ -49,13 +49,12 @@ public:
             tree_.add(launch_.integer(row), name, parent, label, count / slots, "share", "derived",
                       format_number(count) + " slots" + more);
         };
-        node("slots", absent, "Scheduler slots", slots);
-        node("no_issue", "slots", "Nothing issued", stalled);
+        node("no_issue", absent, "Nothing issued", stalled);
         for (std::size_t at = 0; at < reasons.size(); ++at) {
             node(reasons.at(at).counter, "no_issue", reasons.at(at).label, stalls_[at].number(row),
                  at == 0 ? memory_detail(row) : "");
         }
-        node("issue", "slots", "Issued", issued);
+        node("issue", absent, "Issued", issued);
         for (int first = 0; first < warp_threads; first += threads_per_node) {
             const std::string from = std::to_string(first + 1);
             const std::string to = std::to_string(first + threads_per_node);
