@@ -1,0 +1,1 @@
+bundled_plugin(mca-compare analyzers SOURCES compare.cpp)
