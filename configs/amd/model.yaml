@@ -32,6 +32,10 @@ terms:
   long_writes: COALESCE(TCC_EA0_WRREQ_64B_sum, TCC_EA_WRREQ_64B_sum)
   l2_atomics: TCP_TCC_ATOMIC_WITH_RET_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum
 
+  # What leaves L2 may hit in the Infinity Cache, which is about three times as fast as HBM.
+  dram_load: (dram_read_bytes + dram_write_bytes) / duration_ns / $hbmBandwidth if duration_ns > 0 else None
+  impossible_load: 4
+
   vector_flops: flops_fp16 + flops_fp32 + flops_fp64
   matrix_flops: >-
     flops_matrix_fp16 + flops_matrix_bf16 + flops_matrix_fp32 + flops_matrix_fp64 +
@@ -48,7 +52,7 @@ quantities:
   count:
     cycles: >-
       COALESCE(counted_cycles if counted_cycles <= clock_cycles and counted_cycles > 0.4 * clock_cycles else None,
-      clock_cycles, counted_cycles)
+      clock_cycles, counted_cycles if COALESCE(duration_ns, 1) > 0 else None)
     multiprocessors: $cu_per_gpu
     blocks: CEIL(Grid_Size / Workgroup_Size)
     block_threads: Workgroup_Size
@@ -58,7 +62,8 @@ quantities:
     registers: Arch_VGPR + COALESCE(Accum_VGPR, 0) * $shares_agprs
     warps_by_registers: MIN(warps_max, $vgprs_per_simd // (8 * CEIL(registers / 8)) * $simd_per_cu)
     warps_by_shared: MIN(warps_max, MAX(1, FLOOR($lds_bytes_per_cu / LDS_Per_Workgroup)) * block_waves)
-    warps_limit: MAX(block_waves, COALESCE(MIN(warps_by_registers, warps_by_shared), warps_by_shared) // block_waves * block_waves)
+    warps_limit: >-
+      MAX(block_waves, COALESCE(MIN(warps_by_registers, warps_by_shared), warps_by_shared) // block_waves * block_waves)
     instructions: SQ_INSTS
     vector_instructions: SQ_INSTS_VALU
     global_accesses: COALESCE(TA_TOTAL_WAVEFRONTS_sum, SQ_INSTS_VMEM)
@@ -99,7 +104,7 @@ quantities:
     # The address unit also counts as busy while it waits for the cache, so the L1's own look-ups are the limit.
     busy_l1: MIN(1, TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles)
     busy_l2: MIN(1, TCC_REQ_sum / (cycles * $total_l2_chan))
-    busy_dram: MIN(1, (dram_read_bytes + dram_write_bytes) / (cycles / $max_sclk * 1000 if duration_ns <= 0 else duration_ns) / $hbmBandwidth)
+    busy_dram: MIN(1, dram_load) if dram_load < impossible_load else None
     address_unit_busy: MIN(1, TA_TA_BUSY_sum / cu_cycles)
 
     stall_issue: executing
@@ -157,7 +162,7 @@ tree:
   - node: behind_lds
     parent: not_issued
     label: LDS (estimate)
-    basis: assumed
+    basis: derived
     value: stall_shared_queue
     details:
       - {text: "{} busy", value: busy_shared, unit: share}
@@ -165,25 +170,25 @@ tree:
   - node: behind_vector
     parent: not_issued
     label: Vector ALU (estimate)
-    basis: assumed
+    basis: derived
     value: busy_vector * per_pipeline
     details: [{text: "{} busy", value: busy_vector, unit: share}]
   - node: behind_matrix
     parent: not_issued
     label: Matrix pipe (estimate)
-    basis: assumed
+    basis: derived
     value: busy_tensor * per_pipeline
     details: [{text: "{} busy", value: busy_tensor, unit: share}]
   - node: behind_memory
     parent: not_issued
     label: Vector L1 (estimate)
-    basis: assumed
+    basis: derived
     value: stall_memory_queue
     details: [{text: "{} busy", value: busy_l1, unit: share}]
   - node: behind_scalar
     parent: not_issued
     label: Scalar unit (estimate)
-    basis: assumed
+    basis: derived
     value: busy_scalar * per_pipeline
     details: [{text: "{} busy", value: busy_scalar, unit: share}]
 
@@ -191,7 +196,7 @@ tree:
   - node: waiting_memory
     parent: not_ready
     label: Vector memory (estimate)
-    basis: assumed
+    basis: derived
     value: vmem_level * per_level
     details:
       - {text: "{} cycles each", value: "ROUND(memory_latency, 0)"}
@@ -199,19 +204,19 @@ tree:
   - node: waiting_lds
     parent: not_ready
     label: LDS (estimate)
-    basis: assumed
+    basis: derived
     value: stall_shared
     details: [{text: "{} cycles each", value: "ROUND(lds_level / SQ_INSTS_LDS, 0)"}]
   - node: waiting_scalar_memory
     parent: not_ready
     label: Scalar memory (estimate)
-    basis: assumed
+    basis: derived
     value: smem_level * per_level
     details: [{text: "{} cycles each", value: "ROUND(smem_level / SQ_INSTS_SMEM, 0)"}]
   - node: waiting_instructions
     parent: not_ready
     label: Instruction fetch (estimate)
-    basis: assumed
+    basis: derived
     value: stall_fetch
     details: [{text: "{} cycles each", value: "ROUND(fetch_latency, 0)"}]
 
@@ -250,6 +255,13 @@ checks:
     message: >-
       {launches} have no tree. To collect it: rocprofv3 --pmc SQ_WAVE_CYCLES SQ_ACTIVE_INST_ANY SQ_WAIT_INST_ANY
       SQ_WAIT_ANY -- PROGRAM; for a whole diagnosis: rocprof-compute profile -n NAME -- PROGRAM
+  - when: dram_load >= impossible_load
+    severity: warning
+    message: "{launches} count more traffic than the memory can carry in their time, so their counters are not sound"
+  - when: wave_time > 0 and COALESCE(dram_read_bytes + busy_l1 + busy_shared + vmem_level, -1) < 0
+    message: >-
+      {launches} lack some memory counters or level files, so their causes have no speedup. To collect them:
+      rocprof-compute profile -n NAME -- PROGRAM
   - when: busy_tensor > 0.01 and matrix_flops == 0 and COALESCE(SQ_INSTS_VALU_MFMA_MOPS_I8, 0) == 0
     message: >-
       {launches} use the matrix pipe on a type that was not counted, so the roofline lacks that work. To collect FP8:

@@ -13,7 +13,7 @@ levels:
 ceilings:
   - {label: HBM, measured: $HBMBw_empirical_peak, assumed: $hbmBandwidth}
   - {label: L2, measured: $L2Bw_empirical_peak, assumed: $max_sclk / 1000 * $total_l2_chan * 128}
-  - {label: L1, measured: $L1Bw_empirical_peak, assumed: cu_gigacycles * $line_bytes}
+  - {label: L1, measured: $L1Bw_empirical_peak, assumed: cu_gigacycles * 64}
   - {label: vector FP16, type: FP16, done: SUM(flops_fp16), measured: $FP16Flops_empirical_peak,
      assumed: cu_gigacycles * 256}
   - {label: vector BF16, type: BF16, measured: $BF16Flops_empirical_peak}

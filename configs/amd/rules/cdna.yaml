@@ -39,7 +39,9 @@ rules:
   at-limit:
     when: pressure >= 0.85 or busy_tensor >= 0.6
     speedup: 1
-    evidence: "The limit is {busiest_resource}, {busiest:%} busy."
+    evidence:
+      - "The limit is {busiest_resource}, {busiest:%} busy."
+      - {when: overhead > 0.1, text: "Starting and draining the launch takes about {overhead:%} of its time."}
     advice:
       - when: busiest == busy_dram
         text: "To go faster, move fewer bytes: use narrower types, or fuse this kernel with its neighbours."
@@ -96,7 +98,9 @@ rules:
     advice: Move 16 bytes per access (float4, uint4), so that each lane handles several neighbouring elements.
 
   poor-reuse:
-    when: reuse > 4 and l1_hit_rate < 0.6 and waiting_on_memory > 0.3 and has_slack and not is_too_short and not is_matrix_design
+    when: >-
+      reuse > 4 and l1_hit_rate < 0.6 and waiting_on_memory > 0.3 and has_slack and not is_too_short and
+      not is_matrix_design
     evidence: "Each byte from HBM goes from L2 to an L1 {reuse:0} times; the L1 hits {l1_hit_rate:%} and L2 {l2_hit_rate:%}."
     advice: Load each tile once into LDS, make the tiles larger, and compute several results per lane from registers.
 
@@ -198,3 +202,14 @@ rules:
     advice: >-
       Keep more loads in flight: issue several independent ones before using the first (unroll, mark pointers
       __restrict__), or prefetch the next tile while working on this one.
+
+  # No counter shows these two. PC samples do, and take their advice from here.
+  barrier-wait:
+    when: False
+    advice: >-
+      Spread the work before the barrier evenly over the waves, or double-buffer the LDS tile so that one barrier per
+      step is enough.
+
+  dependency-chain:
+    when: False
+    advice: "Interleave independent work: unroll, and keep several accumulators in place of one."

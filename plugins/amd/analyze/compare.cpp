@@ -43,6 +43,9 @@ public:
     void add_change(Rows& rows, std::string_view input, std::size_t base_row, std::size_t row) const {
         const double base = value_.number(base_row);
         const double now = value_.number(row);
+        if (std::isnan(base) && std::isnan(now)) {
+            return;
+        }
         const double relative = base == 0 ? absent_number : (now - base) / std::abs(base);
         rows.add(input, table_id_.integer(row), title_.text(row), id_.text(base_row), metric_.text(row),
                  column_.text(row), base, now, now == base ? 0 : 100 * relative,
@@ -62,6 +65,7 @@ private:
 
 void show(Context& context, const Table& comparison, std::string_view baseline) {
     const bool has_blocks = context.option("blocks").size() != 0;
+    constexpr int most_rows = 1000; // what was asked for is printed whole
     const Column id = comparison["table_id"];
     std::set<std::int64_t> shown;
     for (std::size_t row = 0; row < comparison.rows(); ++row) {
@@ -82,9 +86,11 @@ void show(Context& context, const Table& comparison, std::string_view baseline) 
                          .set("headline", has_blocks || is_overview)
                          .set("section", "Comparison")
                          .set("order", 160)
+                         .set("limit", most_rows)
                          .set("where", where)
                          .set("decimals", context.option("decimal").integer())
-                         .list("columns", {"metric_id", "metric", "column", "base", "new", "change", "unit"}));
+                         .list("columns", {"metric_id", "metric", "column", "base", "new", "change", "unit"})
+                         .set("titles", Json::object().set("metric_id", "id").set("change", "change, %")));
     }
 }
 

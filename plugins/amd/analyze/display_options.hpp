@@ -9,6 +9,9 @@
 
 namespace stallscope::amd {
 
+/// The lists of kernels and dispatches, and the machine, come after every panel.
+inline constexpr int run_section_order = 100000;
+
 class DisplayOptions {
 public:
     /// Adds them to a plugin's own.

@@ -176,7 +176,7 @@ void keep_blocks(Context& context, std::vector<PanelTable>& tables, const std::v
 }
 
 void note_missing_counters(Context& context, const Evaluation& whole_run) {
-    constexpr std::size_t most_named = 8;
+    constexpr std::size_t most_named = 3;
     std::set<std::string> counters;
     std::size_t cells = 0;
     for (const Figures& table : whole_run.tables) {
@@ -193,10 +193,10 @@ void note_missing_counters(Context& context, const Evaluation& whole_run) {
     if (cells != 0) {
         std::vector<std::string> named(counters.begin(), counters.end());
         named.resize(std::min(named.size(), most_named));
-        context.note(
-            "", fmt::format("{} panel cells are empty for want of {} counters ({}{}); the column `missing` of "
-                            "`metrics` names each. To collect them all: rocprof-compute profile -n NAME -- PROGRAM",
-                            cells, counters.size(), join(named, ", "), named.size() < counters.size() ? ", ..." : ""));
+        context.note("", fmt::format("{} panel cells are empty for want of {} counters ({}{}), which the panels name. "
+                                     "To collect all: rocprof-compute profile -n NAME -- PROGRAM",
+                                     cells, counters.size(), join(named, ", "),
+                                     named.size() < counters.size() ? ", ..." : ""));
     }
 }
 
@@ -233,7 +233,7 @@ void Panels::analyze(Context& context) {
         context.show(View("table", "system", "system", "1.1 System")
                          .per_input()
                          .set("section", "Run")
-                         .set("order", 152)
+                         .set("order", run_section_order + 2)
                          .set("headline", wants_system)
                          .list("columns", {"name", "value", "basis", "likely"}));
     }

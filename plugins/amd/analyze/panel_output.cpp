@@ -122,7 +122,8 @@ void show_peaks(Context& context, const std::vector<PanelTable>& tables) {
         if (std::find(titles.begin(), titles.end(), peak_title) != titles.end()) {
             context.show(scoped(context, View("bars", "peaks", "metrics", "Percent of peak"),
                                 Json::object().set("table_id", table.id).set("column", peak_title))
-                             .set("order", 50)
+                             .set("section", table.panel_title)
+                             .set("order", first_panel_order + table.id - 1)
                              .set("label", "metric")
                              .list("values", {"value"})
                              .set("max", 100)
@@ -186,6 +187,9 @@ void write_metrics(Context& context, const std::vector<PanelTable>& tables,
                           {"note", Type::text},
                           {"kernel", Type::text},
                           {"launch", Type::int64}});
+    rows.describe(
+        "compare",
+        Json::object().set("by", Json::list({"table_title", "metric", "column"})).set("values", Json::list({"value"})));
     ColumnBuilder descriptions({"description", Type::text});
     const bool described = includes_descriptions(context);
     for (const Evaluation& evaluation : evaluations) {
@@ -225,7 +229,11 @@ void show_metrics(Context& context, const std::vector<PanelTable>& tables, const
     for (const PanelTable& table : tables) {
         if (collected.empty() ||
             std::find(collected.begin(), collected.end(), std::to_string(table.id / 100)) != collected.end()) {
-            context.show(table_view(context, table).set("headline", !blocks.empty() && !is_compared));
+            View view = table_view(context, table).set("headline", !blocks.empty() && !is_compared);
+            if (&table == &tables.front() && context.option("kernels").integer() > 0) {
+                view.set("note", "Panels cover all dispatches of this kernel, not only the launch shown.");
+            }
+            context.show(view);
         }
     }
     show_peaks(context, tables);

@@ -82,9 +82,12 @@ public:
     }
 
     void add_lines() const {
-        Rows lines("lines", fields({{"instruction", Type::text}}));
+        Rows lines("lines", fields({{"instruction", Type::text}, {"source", Type::text}}));
         for (const auto& [key, tally] : lines_) {
-            add(lines, std::get<0>(key), tally, text_.text(tally.row));
+            const auto& [launch, file, line] = key;
+            const std::string source =
+                line ? fmt::format("{}:{}", base_name(file), *line) : "(no line; compile with -g)";
+            add(lines, launch, tally, text_.text(tally.row), source);
         }
         context_->append(lines);
         context_->show(View("table", "lines", "lines", "21.1 PC samples by source line")
@@ -93,7 +96,7 @@ public:
                            .set("order", 40)
                            .set("sort", "-samples")
                            .set("limit", 8)
-                           .list("columns", {"samples", "share", "file", "line", "instruction", "reasons"})
+                           .list("columns", {"samples", "share", "source", "instruction", "reasons"})
                            .list("bars", {"samples"}));
     }
 
@@ -110,13 +113,11 @@ public:
         if (context_->option("sort").text() == "count") {
             view.set("sort", "-samples");
         }
-        context_->show(
-            view.per_input()
-                .set("order", 41)
-                .set("split", "kernel")
-                .set("headline", kernels_.size() == 1 && context_->option("kernels").size() != 0)
-                .list("columns", {"address", "text", "file", "line", "samples", "issued", "stalled", "reasons"})
-                .list("bars", {"samples"}));
+        context_->show(view.per_input()
+                           .set("order", 41)
+                           .set("split", "kernel")
+                           .set("headline", kernels_.size() == 1 && context_->option("kernels").size() != 0)
+                           .list("columns", {"address", "text", "line", "samples", "issued", "stalled", "reasons"}));
     }
 
     /// Samples say how often waves wait, not what else the chip could do meanwhile, so there is no speedup.

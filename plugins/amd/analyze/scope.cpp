@@ -74,7 +74,7 @@ void Names::define(const std::string& name, std::string_view formula) {
 
 void Names::define(const Node& formulas) {
     for (const Node formula : formulas) {
-        formulas_.insert_or_assign(std::string(formula.key()), compile(formula));
+        formulas_.insert_or_assign(std::string(formula.key()), Formula(formula).code);
     }
 }
 
@@ -86,14 +86,6 @@ double Names::figure(std::string_view name) const {
 Column Names::column(std::string_view name) const {
     const auto found = columns_.find(name);
     return found == columns_.end() ? Column() : found->second;
-}
-
-Expression compile(const Node& source) {
-    try {
-        return Expression(source.text("None"));
-    } catch (const Error& error) {
-        source.fail(error.what());
-    }
 }
 
 Value Scope::evaluate(const Expression& expression, std::string_view level) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <stallscope/context.hpp>
-#include <stallscope/expression.hpp>
+#include <stallscope/formulas.hpp>
 
 namespace stallscope::amd {
 
@@ -45,9 +45,6 @@ private:
     TextMap<Expression> formulas_;
 };
 
-/// Compiles a configuration file's expression; an error names its line.
-Expression compile(const Node& source);
-
 /// Evaluates expressions over some of the dispatches, and remembers the formulas that it has worked out.
 class Scope {
 public:
@@ -56,7 +53,7 @@ public:
 
     /// `level` is a metric's coll_level: the pass whose counters it reads.
     Value evaluate(const Expression& expression, std::string_view level = {});
-    Value evaluate(const Node& source) { return evaluate(compile(source)); }
+    Value evaluate(const Node& source) { return evaluate(Formula(source, source.text("None")).code); }
 
     /// The counter or figure whose lack leaves this expression without a value, or empty.
     std::string lacking(const Expression& expression, const Value& value, std::string_view level = {});

@@ -163,10 +163,10 @@ void write_top_kernels(Context& context, const std::vector<TopKernel>& kernels) 
     Rows rows("top_kernels", {{"position", Type::int64, "id"},
                               {"kernel", Type::text},
                               {"count", Type::int64},
-                              {"sum_" + unit, Type::real, unit},
-                              {"mean_" + unit, Type::real, unit},
-                              {"median_" + unit, Type::real, unit},
-                              {"percent", Type::real, "%"},
+                              {"sum_" + unit},
+                              {"mean_" + unit},
+                              {"median_" + unit},
+                              {"percent"},
                               {"input", Type::text}});
     const auto timed = [&](const char* name) { return fmt::format("{}({})", name, unit); };
     std::vector<std::vector<std::string>> saved{
@@ -226,13 +226,13 @@ void show_tables(Context& context) {
         context.show(listing ? view : view.set("limit", context.option("max_stat_num").integer()));
     };
     show(View("table", "top-kernels", "top_kernels", "0.1 Top kernels")
-             .set("order", 150)
+             .set("order", run_section_order)
              .set("decimals", display.decimals())
              .list("columns",
                    {"position", "kernel", "count", "sum_" + unit, "mean_" + unit, "median_" + unit, "percent"})
              .set("titles", Json::object().set("position", "-k")));
     show(View("table", "dispatches", "launches", "0.2 Dispatches")
-             .set("order", 151)
+             .set("order", run_section_order + 1)
              .list("columns", {"dispatch", "kernel", "gpu_id", "duration_ns"})
              .set("titles", Json::object().set("dispatch", "-d")));
 }

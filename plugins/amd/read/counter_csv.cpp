@@ -180,8 +180,10 @@ private:
         const std::size_t width = sources_.size();
         for (std::size_t column = 0; column < width; ++column) {
             std::vector<double>& cells = pass_.counters[column + 1].cells<double>();
-            for (std::size_t at = column; at < block.cells.size(); at += width) {
-                cells.push_back(block.cells[at]);
+            const std::size_t first = cells.size();
+            cells.resize(first + block.dispatches.size());
+            for (std::size_t row = 0; row < block.dispatches.size(); ++row) {
+                cells[first + row] = block.cells[(row * width) + column];
             }
         }
     }

@@ -27,6 +27,12 @@ public:
         sqlite3_progress_handler(
             opened, steps_per_call, [](void* left) { return --*static_cast<sqlite3_int64*>(left) < 0 ? 1 : 0; },
             &calls_left_);
+        // SQLite would fill the rest of a last page with zeros.
+        each_row("PRAGMA page_size", [&](sqlite3_stmt* row) {
+            if (size % std::max(1, sqlite3_column_int(row, 0)) != 0) {
+                throw InputError(path_, "not a sound rocpd database: it is cut off");
+            }
+        });
     }
 
     /// Calls `take` with the statement at each row.

@@ -141,7 +141,9 @@ private:
 /// A wait often has a deeper cause. That one explains it if it accounts for half the gain, on a ratio scale.
 bool is_symptom(const Verdict& verdict, const std::vector<Verdict>& all, double worthwhile) {
     const std::vector<std::string>& deeper = verdict.rule->symptom_of;
-    const double enough = std::max(std::sqrt(verdict.speedup), std::min(verdict.speedup, worthwhile));
+    const double enough = std::isnan(verdict.speedup)
+                              ? worthwhile
+                              : std::max(std::sqrt(verdict.speedup), std::min(verdict.speedup, worthwhile));
     return std::any_of(all.begin(), all.end(), [&](const Verdict& other) {
         return other.speedup >= enough && std::find(deeper.begin(), deeper.end(), other.rule->cause) != deeper.end();
     });

@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(two_paths_are_compared_each_with_its_own_filter) {
     BOOST_TEST(change["base"].number() == 150);
     BOOST_TEST(change["new"].number() == 600);
     BOOST_TEST(change["change"].number() == 300);
-    BOOST_TEST(!both.row("comparison", {{"metric", "Clock"}, {"column", "Avg"}})["change"]);
+    BOOST_TEST(both.rows("comparison", {{"metric", "Clock"}, {"column", "Avg"}}).empty());
 }
 
 BOOST_AUTO_TEST_CASE(metrics_are_listed_without_a_capture) {
