@@ -34,6 +34,7 @@ quantities:
     - fbpa_sol
     - fbp_sol
     - fbpa__sol_pct
+  dram_has_room: [not (dram_percent >= $saturated_percent)]
   tlb_percent: [tlb_sol, mmu_sol, gpcmmu_sol]
   memory_percent:
     - MAX(COALESCE(l1_percent, 0), COALESCE(tlb_percent, 0), COALESCE(l2_percent, 0), COALESCE(dram_percent, 0))

@@ -13,6 +13,7 @@ settings:
   max_lines: 10
   lines_share: 0.95
 
+# While DRAM is saturated only the memory reasons get advice, because shorter waits elsewhere would gain nothing.
 reasons:
   long_scoreboard:
     label: Long scoreboard
@@ -20,8 +21,8 @@ reasons:
     children:
       - &latency
         node: latency
-        label: Latency of a load
-        detail: weighted by miss rates; {device} latencies
+        label: Load latency
+        detail: modelled from miss rates, for {device}
         value: chain_cycles
         unit: cycles
         basis: assumed
@@ -35,7 +36,7 @@ reasons:
             basis: assumed
             children:
               - figure: l1_utilisation
-                label: Busiest level, at
+                label: Utilisation (busiest level)
                 value: l1_percent / 100
                 unit: share
                 when: l1_percent == memory_percent
@@ -61,7 +62,7 @@ reasons:
             basis: assumed
             children:
               - figure: tlb_utilisation
-                label: Busiest level, at
+                label: Utilisation (busiest level)
                 value: tlb_percent / 100
                 unit: share
                 when: tlb_percent == memory_percent
@@ -76,7 +77,7 @@ reasons:
             basis: assumed
             children:
               - figure: l2_utilisation
-                label: Busiest level, at
+                label: Utilisation (busiest level)
                 value: l2_percent / 100
                 unit: share
                 when: l2_percent == memory_percent
@@ -93,7 +94,7 @@ reasons:
             basis: assumed
             children:
               - figure: dram_utilisation
-                label: Busiest level, at
+                label: Utilisation (busiest level)
                 value: dram_percent / 100
                 unit: share
                 when: dram_percent == memory_percent
@@ -144,6 +145,7 @@ reasons:
   short_scoreboard:
     label: Short scoreboard
     detail: waiting for shared memory or a special unit
+    advice_when: dram_has_room
     children:
       - figure: shared_load_conflicts
         label: Bank conflicts per shared load
@@ -163,7 +165,8 @@ reasons:
         when: special_percent > $busy_pipe_percent
   mio_throttle:
     label: MIO throttle
-    detail: the queue to shared memory and special units is full
+    detail: the shared-memory and special queue is full
+    advice_when: dram_has_room
     children:
       - figure: mio_shared_load_conflicts
         label: Bank conflicts per shared load
@@ -185,6 +188,7 @@ reasons:
   tex_throttle:
     label: Texture throttle
     detail: the texture queue is full
+    advice_when: dram_has_room
     children:
       - advice: On chips with few FP64 units, doubles pass through this queue. Use float where you can.
         when: fp64_percent > 20
@@ -192,7 +196,8 @@ reasons:
         when: not (fp64_percent > 20)
   math_pipe_throttle:
     label: Math pipe throttle
-    detail: waiting for a busy pipe; below, each pipe's utilisation
+    detail: waiting for a busy pipe
+    advice_when: dram_has_room
     children:
       - {figure: tensor_utilisation, label: Tensor cores busy, value: tensor_percent / 100, unit: share, when: tensor_percent > 5}
       - ranked: [pipes]
@@ -205,7 +210,8 @@ reasons:
         when: not (fp64_percent > $busy_pipe_percent or tensor_percent > $busy_pipe_percent)
   wait:
     label: Wait
-    detail: an instruction needs the result of the one before
+    detail: waiting for the previous instruction's result
+    advice_when: dram_has_room
     children:
       - ranked: [instruction_classes, opcodes]
         label: the instruction mix
@@ -214,12 +220,14 @@ reasons:
   dispatch_stall:
     label: Dispatch stall
     detail: the dispatcher holds the instruction back
+    advice_when: dram_has_room
     children:
       - ranked: [dispatch]
       - advice: Mix instructions of different kinds, and reuse operands so that fewer registers are read at once.
   barrier:
     label: Barrier
     detail: waiting for the block's other warps
+    advice_when: dram_has_room
     children:
       - advice: Give warps equal work between barriers, and use smaller blocks or warp shuffles where you can.
         when: not (tensor_percent > $busy_pipe_percent)
@@ -231,16 +239,19 @@ reasons:
   branch_resolving:
     label: Branch resolving
     detail: waiting for a branch's target
+    advice_when: dram_has_room
     children:
       - advice: Unroll short loops, and turn small branches into selects.
   no_instruction:
     label: No instruction
     detail: waiting for the next instruction to be fetched
+    advice_when: dram_has_room
     children:
       - advice: Unroll and inline less so that the hot code fits its cache. In a tiny kernel, give each thread more work.
   imc_miss:
     label: Constant miss
     detail: waiting for the constant cache
+    advice_when: dram_has_room
     children:
       - advice: Keep constant data small and read alike by a whole warp. In a tiny kernel this is the cost of starting.
   drain:
@@ -251,12 +262,14 @@ reasons:
   sleeping:
     label: Sleeping
     detail: asleep, or yielding to other threads
+    advice_when: dram_has_room
     children:
       - advice: Shorten or remove __nanosleep calls and polling loops.
         when: not (tensor_percent > $busy_pipe_percent)
   gmma: &tensor_wait
     label: Warp-group MMA
     detail: waiting for tensor cores
+    advice_when: dram_has_room
     children:
       - advice: Keep a second matrix operation in flight while waiting for the first.
         when: tensor_percent < $busy_pipe_percent

@@ -21,6 +21,9 @@ public:
 
     Branch reason(const Node& entry) {
         Branch branch = common(entry, std::string(entry.key()));
+        if (entry["advice_when"]) {
+            branch.advice_when = evaluate(entry["advice_when"]);
+        }
         branch.text = rows_.encode({branch.name, branch.label, "share", "derived", branch.detail, {}});
         return branch;
     }
@@ -95,8 +98,9 @@ private:
     Quantities& quantities_;
     TreeRows& rows_;
     std::map<std::string_view, Series> evaluated_;
-    std::vector<std::string> keys_{"node",  "figure", "advice", "ranked",       "by",      "label",    "detail",
-                                   "value", "unit",   "basis",  "assumed_when", "collect", "children", "when"};
+    std::vector<std::string> keys_{"node",         "figure",  "advice",   "ranked", "by",
+                                   "label",        "detail",  "value",    "unit",   "basis",
+                                   "assumed_when", "collect", "children", "when",   "advice_when"};
 };
 
 } // namespace

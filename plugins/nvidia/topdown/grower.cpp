@@ -81,7 +81,7 @@ void Grower::grow_reason(const Member& reason) {
     }
     const Branch& branch = found->second;
     nodes_.push_back({branch.text, root_.name, reason.value});
-    advise_ = reason.value >= advice_share_[row_];
+    advise_ = reason.value >= advice_share_[row_] && branch.advice_when.holds(row_);
     for (const Branch& child : branch.children) {
         if (child.kind != Branch::Kind::advice) {
             grow_branch(child, branch.text.name);

@@ -1,7 +1,7 @@
 pkg_check_modules(PANGOCAIRO REQUIRED IMPORTED_TARGET pangocairo)
 
 # Two libraries share the graphs, so that writing DOT does not load Cairo and Pango.
-add_library(image_graphs STATIC graphs.cpp scene.cpp)
+add_library(image_graphs STATIC flow_graph.cpp scene.cpp tree_graph.cpp)
 target_link_libraries(image_graphs PUBLIC stallscope::sdk fmt::fmt)
 set_target_properties(image_graphs PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

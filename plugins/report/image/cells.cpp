@@ -87,9 +87,11 @@ void label_spans(Canvas& canvas, const Plot& plot, const std::vector<Span>& span
     for (const Span& span : spans) {
         const double width = plot.x(span.time.high) - plot.x(span.time.low);
         const bool pale = span.color.red + (2 * span.color.green) > 1.9;
-        if (width >= least_width && label.has(span.row)) {
-            canvas.text({plot.x(span.time.low) + 3, plot.y(span.track)}, label.string(span.row),
-                        {.size = 9, .color = pale ? ink : white, .max_width = width - 6});
+        const TextStyle style{.size = 9, .color = pale ? ink : white, .max_width = width - 6};
+        // A label that is cut to a few letters is only clutter.
+        if (width >= least_width &&
+            (width >= 3 * least_width || canvas.text_width(label.string(span.row), {.size = 9}) <= style.max_width)) {
+            canvas.text({plot.x(span.time.low) + 3, plot.y(span.track)}, label.string(span.row), style);
         }
     }
 }
@@ -131,7 +133,7 @@ Panel heatmap_panel(const Slice& slice, Chart& chart) {
     for (const Mean& cell : cells) {
         range.add(cell.value());
     }
-    const Axis scale = linear_axis(range, slice.value_label("value_title"), Ends::exact, 5);
+    const Axis scale = linear_axis(range, slice.value_label("value_title"), Ends::rounded, 7);
     const Axis x_axis = across.axis(slice.label(x, "x_title"));
     const Axis y_axis = up.axis(slice.label(y, "y_title"));
     const double height = std::clamp(18 * static_cast<double>(up.size()), 110.0, y.is_text() ? 640.0 : 380.0);

@@ -1,4 +1,4 @@
-// The reporter `dot`: a tree or flow view as Graphviz source. graphs.cpp shows what it draws.
+// The reporter `dot`: a tree or flow view as Graphviz source. tree_graph.cpp shows what it draws.
 #include "graphs.hpp"
 
 #include <stallscope/output.hpp>

@@ -112,6 +112,7 @@ BOOST_AUTO_TEST_CASE(agrees_with_drgpu_on_its_own_export, *needs_corpus() * tole
     BOOST_TEST(value(results, "dram_utilisation") == 0.8454);
     BOOST_TEST(results.rows("tree", {{"role", "line"}}).at(0)["label"].text() == "vector_add.cu:19");
     BOOST_TEST(!has_node(results, "utlb_miss_rate"));
+    BOOST_TEST(results.row("tree", {{"role", "advice"}})["parent"].text() == "dram");
 }
 
 BOOST_AUTO_TEST_CASE(every_real_export_gives_a_tree, *needs_corpus()) {
