@@ -235,6 +235,10 @@ void show_views(Context& context, bool several) {
                                         .set("speedup", "gain without it"))
                      .headline());
     if (several) {
+        // One launch stands for each kernel in the terminal, but here every variant's finding is wanted.
+        context.show(View("findings", "findings", "findings", "Findings").per_launch().set("order", 10));
+        context.show(
+            view("findings", "limits", "findings", "Findings").set("split", "kernel").set("limit", 4).headline());
         context.show(by_region("ratios", "comparison", "Ratios against [f1]", "figure", "variant", "ratio"));
     }
     context.show(view("bars", "plot", "mean_figures", "llvm-mca statistics, mean over regions")

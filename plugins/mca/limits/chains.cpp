@@ -103,7 +103,7 @@ private:
             }
         }
         // Flags, memory and implicit registers are not in the text.
-        for (std::size_t back = 1; waited && back <= std::min({at, farthest, operands_.size()}); ++back) {
+        for (std::size_t back = 1; waited && !in_order_ && back <= std::min({at, farthest, operands_.size()}); ++back) {
             if (timeline_[at - back].executed == entry.ready) {
                 return at - back;
             }
@@ -126,7 +126,9 @@ Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& time
     }
     const Producers producers = ProducerSearch(code, timeline, arch).run();
     const auto link_to = [&](std::size_t at) {
-        return Link{*producers[at] % count, timeline[at].ready - timeline[*producers[at]].issued};
+        const Entry& entry = timeline[at];
+        const double overlap = producers[at] ? timeline[*producers[at]].executed - entry.ready : 0;
+        return Link{at % count, entry.executed - entry.issued - overlap};
     };
     const auto keep_slower = [](Chain& best, std::vector<Link> links, double iterations) {
         double cycles = 0;
@@ -150,12 +152,13 @@ Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& time
                 const std::span<const Link> cycle = std::span(links).subspan(first->second.first);
                 const std::size_t iterations = (first->second.second - at) / count;
                 keep_slower(chains.carried, {cycle.begin(), cycle.end()}, static_cast<double>(iterations));
-            }
-            if (!is_new || !producers[at]) {
                 break;
             }
             walked[at] = true;
             links.push_back(link_to(at));
+            if (!producers[at]) {
+                break;
+            }
         }
         keep_slower(chains.longest, std::move(links), 1);
     }

@@ -24,7 +24,7 @@ struct Entry {
 
 struct Link {
     std::size_t instruction;
-    double cycles; ///< from its issue until the next link is ready
+    double cycles; ///< that it adds: its latency, less what overlaps the link before
 };
 
 struct Chain {

@@ -84,9 +84,10 @@ Verdict dispatch_verdict(const Loop& loop) {
             "dispatch width",
             gain(loop, loop.dispatch(), next),
             fmt::format("The dispatch width sets the pace: {} micro-ops at {} a cycle take {} of an iteration's {} "
-                        "cycles{}. The next limit is at {}.",
+                        "cycles{}.{}",
                         cycles_text(loop.uops), loop.width, cycles_text(loop.dispatch()), cycles_text(loop.cycles),
-                        name_instructions(loop, parts), cycles_text(next)),
+                        name_instructions(loop, parts),
+                        next > 0 ? " The next limit is at " + cycles_text(next) + "." : ""),
             "Only fewer micro-ops help: wider vectors, or unrolling to share the loop's overhead.",
             parts};
 }
@@ -97,7 +98,7 @@ Verdict verdict_of(const Loop& loop) {
     const double throughput = std::max(loop.busiest_pressure, loop.dispatch());
     const double chain = loop.chains.carried.cycles;
     // Ports are assigned imperfectly, so a loop may run somewhat over its bound without any chain.
-    const bool unexplained = loop.cycles - loop.fill > (loop.chains.longest.links.empty() ? 1.25 : 1.35) * throughput;
+    const bool unexplained = loop.cycles - loop.fill > 1.3 * throughput;
     if (chain > 1.05 * throughput || unexplained) {
         return chain_verdict(loop, throughput);
     }
