@@ -62,6 +62,7 @@ void add_resources(Context& context, const Facts& facts) {
     if (rows.size() == 0) {
         return;
     }
+    rows.describe("compare", Json::object().set("by", Json::list({"resource"})).set("values", Json::list({"busy"})));
     context.append(rows);
     context.show(View("bars", "resources", "resources", "Busy share of each resource")
                      .per_launch()
@@ -120,7 +121,6 @@ void add_roofline(Context& context, const Table& quantities) {
                      .set("x", "intensity")
                      .set("y", "rate")
                      .set("label", "arithmetic")
-                     .set("series", "arithmetic")
                      .set("ceilings", "ceilings"));
 }
 

@@ -114,10 +114,12 @@ public:
         code_.clear();
         lines_.clear();
         line_of_.clear();
+        index_.clear();
         for (std::size_t row = first; row < last; ++row) {
             code_.push_back(sass_.instruction(row));
             line_of_.push_back(line_index(row));
         }
+        move_subroutines_to_their_caller();
         for (std::size_t at = 0; at < code_.size(); ++at) {
             charge_waste(at);
             charge_waits(at);
@@ -139,9 +141,6 @@ private:
     std::size_t line_index(std::size_t row) {
         const auto key = (static_cast<std::uint64_t>(sass_.file.code(row)) << 32U) ^
                          static_cast<std::uint64_t>(sass_.line.integer(row).value_or(0));
-        if (lines_.empty()) {
-            index_.clear();
-        }
         const auto [found, added] = index_.try_emplace(key, lines_.size());
         if (added) {
             lines_.push_back({row});
@@ -149,6 +148,21 @@ private:
         return found->second;
     }
     Charges& charges(std::size_t at) { return lines_[line_of_[at]].charges; }
+
+    /// The compiler appends routines such as a division's slow path. They have no line, so they inherit the last one.
+    void move_subroutines_to_their_caller() {
+        std::size_t start = code_.size();
+        while (start > 0 && code_[start - 1].kind != Kind::exit && line_of_[start - 1] == line_of_.back()) {
+            --start;
+        }
+        double most_calls = 0;
+        for (std::size_t at = 0; at < start; ++at) {
+            if (code_[at].kind == Kind::call && sass_.executed[first_ + at] > most_calls) {
+                most_calls = sass_.executed[first_ + at];
+                std::fill(line_of_.begin() + static_cast<std::ptrdiff_t>(start), line_of_.end(), line_of_[at]);
+            }
+        }
+    }
 
     void charge_waste(std::size_t at) {
         const std::size_t row = first_ + at;

@@ -26,7 +26,8 @@ constexpr std::array opcodes = std::to_array<Opcode>({
     {"ATOMS", 0x18c, Kind::atomic},       {"ATOMS", 0x18d, Kind::atomic},       {"RED", 0x18e, Kind::atomic},
     {"MEMBAR", 0x192, Kind::fence},       {"ATOM", 0x1a2, Kind::atomic},        {"ATOMG", 0x1a3, Kind::atomic},
     {"REDG", 0x1a6, Kind::atomic},        {"ATOMG", 0x1a8, Kind::atomic},       {"ATOMG", 0x1a9, Kind::atomic},
-    {"LDGSTS", 0x1ae, Kind::global_load}, {"LDSM", 0x03b, Kind::shared},
+    {"LDGSTS", 0x1ae, Kind::global_load}, {"LDSM", 0x03b, Kind::shared},        {"CALL", 0x144, Kind::call},
+    {"EXIT", 0x14d, Kind::exit},
 });
 
 constexpr unsigned opcode_mask = 0x1ff;

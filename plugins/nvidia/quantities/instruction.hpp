@@ -20,6 +20,8 @@ enum class Kind : std::uint8_t {
     atomic,
     barrier,
     fence,
+    call,
+    exit,
 };
 
 /// A warp has six scoreboards. An instruction of variable latency sets one, and its consumers wait on it.

@@ -44,7 +44,7 @@ public:
 
 private:
     void add_lines_between(std::size_t before, std::size_t after) {
-        constexpr double widest_gap = 12;
+        constexpr double widest_gap = 30;
         if (line_.number(after) - line_.number(before) > widest_gap) {
             return;
         }

@@ -34,6 +34,17 @@ constexpr std::string_view source_page = R"page("File Path","/src/k.cu"
 "","","0x130","@P0 STG.E [R4.64], R2","38","8","38","0"
 )page";
 
+constexpr std::string_view with_subroutine = R"page("File Path","/src/k.cu"
+"Function Name","k()"
+"Line No","Source","Address","Source","# Samples","Instructions Executed"
+"4","y = x / 9.0;","-","-","1","8"
+"","","0x100","CALL.REL.NOINC 0x120","1","8"
+"9","}","-","-","52","24"
+"","","0x110","EXIT","1","8"
+"","","0x120","DFMA R2, R2, R4, R6","50","8"
+"","","0x130","RET.REL.NODEC R10, 0x100","1","8"
+)page";
+
 constexpr std::string_view lines_only = R"page("File Path","/src/k.cu"
 "Function Name","k()"
 "Line No","Source","# Samples","Instructions Executed","stall_long_sb"
@@ -87,6 +98,10 @@ BOOST_AUTO_TEST_CASE(blame_moves_from_the_waiter_to_what_it_waits_for) {
     BOOST_TEST(results.row("blame", {{"cause", "memory-latency"}})["line"].integer() == 3);
     BOOST_TEST(results.row("blame", {{"cause", "barrier-wait"}})["line"].integer() == 6);
     BOOST_TEST(results.rows("blame", {{"cause", "double-precision"}}).empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_routine_of_the_compiler_is_charged_to_its_caller) {
+    BOOST_TEST(with_source_page(with_subroutine).row("blame", {{"cause", "double-precision"}})["line"].integer() == 4);
 }
 
 BOOST_AUTO_TEST_CASE(without_instructions_the_waiting_line_is_called_that) {
