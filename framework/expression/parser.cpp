@@ -99,9 +99,16 @@ private:
             emit_text(token.text);
         } else if (token.kind == Token::Kind::quoted_name) {
             emit_name(token.text);
-        } else if (token.kind != Token::Kind::word || level_of(token) != none || token.is("else") || token.is("not")) {
+        } else if (token.kind == Token::Kind::word && level_of(token) == none && !token.is("else") &&
+                   !token.is("not")) {
+            parse_word(token);
+        } else {
             expected("a number, name, text or \"(\"", token);
-        } else if (lexer_.accept("(")) {
+        }
+    }
+
+    void parse_word(const Token& token) {
+        if (lexer_.accept("(")) {
             parse_call(token);
         } else if (token.is("None")) {
             program_.instructions.emplace_back();

@@ -74,12 +74,29 @@ std::vector<Section> read_sections(Context& context, const std::string& path) {
     std::vector<Section> sections;
     for (CsvRow row; reader.next(row);) {
         const auto id = reader.integer(row, reader.find("table_id"));
-        if (!id) {
-            throw InputError(reader.place(row), "table_id is empty");
+        const std::string_view title = row[reader.find("section")];
+        if (!id || title.empty()) {
+            throw InputError(reader.place(row), "expected both a section and a table_id");
         }
-        sections.push_back({std::string(row[reader.find("section")]), *id});
+        sections.push_back({std::string(title), *id});
     }
     return sections;
+}
+
+void show_states(Context& context, const Column& states) {
+    Rows counts("split_states", {{"state", Type::text}, {"files", Type::int64}});
+    for (std::int32_t code = 0; std::cmp_less(code, states.dictionary_size()); ++code) {
+        const auto codes = states.cells<std::int32_t>();
+        counts.add(states.word(code), std::count(codes.begin(), codes.end(), code));
+    }
+    context.append(counts);
+    context.show(View("table", "split-states", "split_states", "Files made from the unified file").headline());
+    context.show(
+        View("table", "split-files", "split_files", "Files that differed from it")
+            .list("columns", {"state", "path"})
+            .set("where", Json::object().set("state", Json::list({"written", "stale", "missing", "left over"})))
+            .set("limit", 20)
+            .headline());
 }
 
 class Splitter : public Reader {
@@ -92,7 +109,7 @@ public:
                             {"sections", "path", "the descriptions' sections: a table of section and table_id"},
                             {"all_descriptions", "bool", "give each section its whole panel, and write no sets", false},
                             {"check", "bool", "write nothing, and fail if a file is stale", false}},
-                .makes = {"split_files"}};
+                .makes = {"split_files", "split_states"}};
     }
 
     void read(Context& context, const std::string& path) override {
@@ -199,17 +216,10 @@ private:
             stale.push_back(path);
         }
         context.append(report);
-        context.show(
-            View("table", "split-files", "split_files", "Files that did not match the unified file")
-                .list("columns", {"state", "path"})
-                .set("where", Json::object().set("state", Json::list({"written", "stale", "missing", "left over"})))
-                .set("limit", 20)
-                .headline());
+        show_states(context, report.view()["state"]);
         if (check && !stale.empty()) {
-            context.trip_gate(fmt::format("{} is out of date, with {} more; run again without --check",
-                                          locate(stale.front()), stale.size() - 1));
-        } else {
-            context.note(root_.string(), fmt::format("{} files are up to date", files_.size()));
+            context.trip_gate(fmt::format("files out of date: {1}, starting with {0}; run again without --check",
+                                          locate(stale.front()), stale.size()));
         }
     }
 

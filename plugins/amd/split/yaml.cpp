@@ -63,7 +63,7 @@ std::u32string code_points(std::string_view text) {
             --awaited;
         } else {
             awaited = std::countl_one(byte) - 1;
-            points += awaited > 0 ? byte & (0x3fU >> awaited) : byte;
+            points.push_back(awaited > 0 ? byte & (0x3fU >> awaited) : byte);
         }
     }
     return points;

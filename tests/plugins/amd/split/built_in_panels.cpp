@@ -103,7 +103,8 @@ BOOST_AUTO_TEST_CASE(every_architecture_has_150_metrics_with_a_unit_and_a_senten
 // Constructed. The second dispatch has no LDS cycles and no duration, so ratios must skip it.
 BOOST_AUTO_TEST_CASE(metrics_of_our_own_follow_their_arithmetic) {
     const Scratch workload;
-    workload.write("sysinfo.csv", read_whole(source_path("examples/amd/before/sysinfo.csv")));
+    workload.write("sysinfo.csv", "gpu_arch,cu_per_gpu,se_per_gpu,simd_per_cu,wave_size,max_waves_per_cu,num_xcd\n"
+                                  "gfx942,304,32,4,64,32,8\n");
     workload.write("pmc_perf.csv",
                    "Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,Workgroup_Size,LDS_Per_Workgroup,Arch_VGPR,Accum_VGPR,"
                    "Start_Timestamp,End_Timestamp,SQ_ACTIVE_INST_ANY,SQ_WAIT_INST_ANY,SQ_WAIT_ANY,SQ_LDS_BANK_CONFLICT,"
