@@ -37,8 +37,8 @@ Keys telling_keys(const Context& context, std::string_view scope) {
 
 } // namespace
 
-Keys keep_details(const Context& context, std::vector<SlicedView>& views, std::string_view scope, std::size_t most,
-                  std::size_t most_cells) {
+Details keep_details(const Context& context, std::vector<SlicedView>& views, std::string_view scope, std::size_t most,
+                     std::size_t most_cells) {
     const std::vector<Slice*> slices = slices_in(views, scope);
     TextMap<std::size_t> cells_of;
     Keys all;
@@ -69,7 +69,7 @@ Keys keep_details(const Context& context, std::vector<SlicedView>& views, std::s
     for (Slice* slice : slices) {
         std::erase_if(slice->parts, [&](const Part& part) { return !is_kept.contains(part.key); });
     }
-    return kept;
+    return {kept, all.size() - kept.size()};
 }
 
 } // namespace stallscope::html

@@ -70,15 +70,19 @@ public:
         std::vector<SlicedView> views(chosen.size());
         context.parallel_for(views.size(), [&](std::size_t at) { views[at] = slice_view(context, chosen[at]); });
 
-        Json details = Json::object();
+        Json kept = Json::object();
+        Json omitted = Json::object();
         for (const char* scope : {"launch", "input"}) {
-            details.set(scope, keep_details(context, views, scope, max_details_, cells_in_details * max_rows_));
+            const Details details = keep_details(context, views, scope, max_details_, cells_in_details * max_rows_);
+            kept.set(scope, details.kept);
+            omitted.set(scope, details.omitted);
         }
         thin(context, views, max_rows_, rows_in_all_charts * max_rows_);
 
+        const Json run = describe_run(context).set("details", kept).set("omitted", omitted);
         Output output(context, path);
         output.write(page_before_data);
-        write_in_script(output, R"({"run":)" + describe_run(context).set("details", details).text() + R"(,"views":[)");
+        write_in_script(output, R"({"run":)" + run.text() + R"(,"views":[)");
         for (const SlicedView& sliced : views) {
             output.write(&sliced == views.data() ? "\n" : ",\n");
             Json json = Json::object().set("spec", sliced.view.json());

@@ -91,6 +91,7 @@ Json to_json(const Column& column, const std::vector<Part>& parts) {
         .set("name", column.name())
         .set("unit", column.unit())
         .set("basis", column.basis())
+        .set("whole", column.type() != Type::real)
         .set("words", column.is_text() ? words : Json())
         .set("cells", Json::raw("[" + cells + "]"));
 }

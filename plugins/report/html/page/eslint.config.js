@@ -18,6 +18,10 @@ export default defineConfig(js.configs.recommended, {
             { property: "outerHTML" },
             { property: "insertAdjacentHTML" },
         ],
+        "@typescript-eslint/no-floating-promises": [
+            "error",
+            { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: ["it", "describe"] }] },
+        ],
         "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
         "@typescript-eslint/prefer-nullish-coalescing": ["error", { ignorePrimitives: true }],
         "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],

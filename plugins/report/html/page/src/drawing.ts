@@ -1,6 +1,7 @@
 // What each kind of view is given to draw with.
 import { fixed, formatValue, printable } from "./data/format";
 import type { Column, Frame, Part, Rows } from "./data/frame";
+import type { Found } from "./data/line-index";
 import type { Scope, Spec } from "./data/report";
 import type { Focus } from "./data/run";
 import { element } from "./widgets/dom";
@@ -18,8 +19,10 @@ export interface Drawing {
     signal: AbortSignal;
     page: {
         focus(): Focus;
-        /** The name of the listing that has a line, in that launch or else in the one on show. */
-        listingOf(file: string, line: string, launch?: string): string | undefined;
+        /** Finds a line in the listings of that launch, or else of the one on show. */
+        findLine(file: string, line: string, launch?: string): Found | undefined;
+        /** Scrolls to the chosen launch's heading. */
+        showLaunch(): void;
     };
 }
 
@@ -52,7 +55,8 @@ export function cellText(drawing: Drawing, column: Column, row: number): string 
         return unit === "address" ? `0x${BigInt.asUintN(64, BigInt(cell)).toString(16)}` : printable(cell);
     }
     const { decimals } = drawing.spec;
-    const isFigure = cell !== null && Number.isFinite(cell) && !["id", "address", "share"].includes(unit);
+    const isFigure =
+        cell !== null && Number.isFinite(cell) && !column.data.whole && !["id", "address", "share"].includes(unit);
     return decimals !== undefined && isFigure ? fixed(cell, decimals) : formatValue(cell ?? NaN, unit);
 }
 

@@ -18,8 +18,7 @@ function footer(): HTMLElement {
     return element(
         "footer",
         {},
-        element("span", {}, "Figures are"),
-        ...bases,
+        element("span.bases", { title: "How figures are written, by their basis" }, ...bases),
         element("span.version", {}, `stallscope ${report.run.version}`),
     );
 }

@@ -36,6 +36,7 @@ function barSeries(drawing: Drawing, bars: Bars, isStacked: boolean, isLabelled:
         color: bars.colour,
         stack: isStacked ? "all" : undefined,
         barMaxWidth: 22,
+        barCategoryGap: "30%",
         barGap: "10%",
         itemStyle: { borderRadius: isStacked ? 0 : 2 },
         data: rowAt.map((row = -1) => ({
@@ -58,7 +59,7 @@ export function drawNamedBars(drawing: Drawing, label: Column, isStacked: boolea
     const isSparse = series.every(({ rows }) => rows.length * series.length <= names.length); // one bar to a name
     const isLabelled = !isUpright && !isStacked;
     const scrolls = !isUpright && names.length > bandsInSight;
-    const bandHeight = isStacked || isSparse || series.length === 1 ? 26 : Math.min(16 * series.length + 10, 120);
+    const bandHeight = isStacked || isSparse || series.length === 1 ? 23 : Math.min(16 * series.length + 10, 120);
     const area = plotArea(series.length > 1, isUpright);
     const [{ unit } = { unit: "" }] = series;
     const title = (isUpright ? spec.y_title : spec.x_title) ?? (series.length === 1 ? series[0]?.name : "") ?? "";

@@ -62,7 +62,7 @@ export function rangeAxis(side: "x" | "y", title: string, unit: string, [min, ma
 }
 
 export function categoryAxis(side: "x" | "y", title: string, names: string[]) {
-    const formatter = (name: string) => shortened(printable(name), innerWidth < 700 ? 16 : 40);
+    const formatter = (name: string) => shortened(printable(name), innerWidth < 700 ? 18 : 36);
     return {
         ...axis(side, printable(title)),
         type: "category" as const,

@@ -43,7 +43,7 @@ function writeCaption({ pen, width, height }: Surface, ceiling: Ceiling, [from, 
             dx * Math.cos(angle) + dy * Math.sin(angle),
             dy * Math.cos(angle) - dx * Math.sin(angle),
         ];
-        return Math.abs(across) < 13 && Math.abs(along) < length + 10;
+        return Math.abs(across) < (ceiling.isBandwidth ? 26 : 13) && Math.abs(along) < length + 10;
     };
     for (const step = ceiling.isBandwidth ? 10 : -10; taken.some(collides); ) {
         [x, y] = [x + step * Math.cos(angle), y + step * Math.sin(angle)];
@@ -63,7 +63,7 @@ export function drawRoofline(given: Drawing): Drawn {
         ceilings.filter((at) => at.isBandwidth === isBandwidth).map((at) => at.value);
     const [bandwidths, rates] = [valuesOf(true), valuesOf(false)];
     const ridges = rates.flatMap((rate) => bandwidths.map((bandwidth) => rate / bandwidth));
-    const alsoShown = { x: ridges.flatMap((ridge) => [ridge / 8, ridge * 4]), y: rates.map((rate) => rate * 1.5) };
+    const alsoShown = { x: ridges.flatMap((ridge) => [ridge / 8, ridge * 4]), y: rates.map((rate) => rate * 1.2) };
     const x = drawing.frame.column(drawing.spec.x);
     const { min, max } = decades([...drawing.rows.map((row) => x.number(row)), ...alsoShown.x]);
     if (rates.length === 0) {

@@ -96,8 +96,12 @@ export function printable(text: string): string {
     });
 }
 
+/** A path keeps its end, which tells it from its neighbours. */
 export function shortened(text: string, width: number): string {
-    return text.length <= width ? text : `${text.slice(0, width - 1)}…`;
+    if (text.length <= width) {
+        return text;
+    }
+    return /^\S*\/\S*$/.test(text) ? `…${text.slice(1 - width)}` : `${text.slice(0, width - 1)}…`;
 }
 
 export function baseName(path: string): string {

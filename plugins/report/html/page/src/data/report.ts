@@ -56,6 +56,8 @@ export interface ColumnData {
     basis: string;
     /** Of a text column, whose cells are positions in this list. */
     words: string[] | null;
+    /** Whether its type is an integer. */
+    whole?: boolean;
     cells: Cell[];
 }
 
@@ -81,6 +83,8 @@ export interface Report {
         diagnostics: Slice;
         /** The launches and inputs whose own views are embedded. */
         details: Record<"launch" | "input", string[]>;
+        /** How many others have views that were left out. */
+        omitted: Record<"launch" | "input", number>;
     };
     views: View[];
 }

@@ -44,17 +44,21 @@ export class Run {
     readonly representatives: Map<string, string>;
     readonly inputs: string[];
     readonly details: Report["run"]["details"];
+    readonly omitted: Report["run"]["omitted"];
 
     constructor({ run }: Report) {
         const launches = readLaunches(partOf(run.launches));
         const { frame, rows } = partOf(run.kernels);
         this.details = run.details;
+        this.omitted = run.omitted;
         this.launches = new Map(launches.map((launch) => [launch.key, launch]));
         this.launchesOf = groupBy(launches, (launch) => launch.kernel);
         this.representatives = new Map(
             rows.map((row) => [frame.column("kernel").text(row), frame.column("launch").text(row)]),
         );
-        for (const { kernel, key } of launches) {
+        // A kernel that the run did not rank is represented by its first launch with details, or else its first.
+        const detailed = launches.filter(({ key }) => run.details.launch.includes(key));
+        for (const { kernel, key } of [...detailed, ...launches]) {
             this.representatives.set(kernel, this.representatives.get(kernel) || key);
         }
         this.inputs = [...new Set([...launches.map((launch) => launch.input), ...run.details.input])].filter(Boolean);

@@ -1,10 +1,12 @@
 // The views in their order: the kernels, the chosen launch's findings, then the others by section.
 import { printable } from "../data/format";
-import { groupBy, partOf } from "../data/frame";
+import { groupBy } from "../data/frame";
+import { LineIndex } from "../data/line-index";
 import type { Report, View } from "../data/report";
 import type { Focus, Run } from "../data/run";
 import type { Drawing } from "../drawing";
-import { isSameFile } from "../views/listing";
+
+import { isIndex } from "../views/table";
 import { element } from "../widgets/dom";
 import { cardsOf } from "./card";
 import { launchBanner } from "./launch";
@@ -40,7 +42,11 @@ export interface Section {
 }
 
 function section(title: string, slots: Slot[], heading: HTMLElement | false): Section {
-    const cards = element("div.cards", {}, ...slots.map((slot) => slot.element));
+    // Listings follow each other's selection, so they share a row that no other card enters.
+    const listings = slots.filter(({ view }) => view.spec.kind === "listing");
+    const row = element("div.cards.listings", {}, ...listings.map((slot) => slot.element));
+    const placed = slots.map((slot) => (listings.includes(slot) ? slot === listings[0] && row : slot.element));
+    const cards = element("div.cards", {}, ...placed);
     return { title, slots, element: element("section", { "aria-label": title }, heading, cards) };
 }
 
@@ -49,18 +55,17 @@ export class Board {
     readonly sections: Section[];
     private readonly slots: Slot[];
     private readonly banner = element("div.banner");
-    private readonly linesOf = new Map<string, Map<string, string[]>>();
+    private readonly lines: LineIndex;
     private focus: Focus = { launch: "", input: "", kernel: "" };
 
     constructor(
         report: Report,
         private readonly run: Run,
     ) {
+        this.lines = new LineIndex(report.views);
         const orderOf = ({ spec }: View) => spec.order ?? 100;
         this.slots = [...report.views].sort((a, b) => orderOf(a) - orderOf(b)).map((view) => new Slot(view));
-        const index = this.slots
-            .filter(({ view }) => view.spec.table === "kernels" && view.rows.scope === "run")
-            .slice(0, 1);
+        const index = this.slots.filter(({ view }) => isIndex(view)).slice(0, 1);
         const isAnswer = ({ view: { spec, rows } }: Slot) =>
             rows.scope === "launch" && (spec.kind === "findings" || !spec.section);
         const others = this.slots.filter((slot) => !index.includes(slot) && !isAnswer(slot));
@@ -74,10 +79,14 @@ export class Board {
     }
 
     show(focus: Focus, theme: string): void {
-        const page = { focus: () => this.focus, listingOf: this.listingOf.bind(this) };
+        const page: Drawing["page"] = {
+            focus: () => this.focus,
+            findLine: (file, line, launch) =>
+                this.lines.find(file, line, launch ? this.run.focus({ launch }) : this.focus),
+            showLaunch: () => this.banner.scrollIntoView(),
+        };
         if (focus.launch !== this.focus.launch || focus.input !== this.focus.input) {
-            const hasDetails = (scope: string) => this.slots.some(({ view }) => view.rows.scope === scope);
-            this.banner.replaceChildren(...launchBanner(this.run, focus, hasDetails));
+            this.banner.replaceChildren(...launchBanner(this.run, focus));
         }
         this.focus = focus;
         this.slots.forEach((slot) => slot.update(page, theme));
@@ -89,30 +98,5 @@ export class Board {
 
     cardOf(name: string): Element | undefined {
         return this.slots.find(({ view }) => view.spec.name === name)?.element.firstElementChild ?? undefined;
-    }
-
-    /** Source comes before machine code. */
-    private listingOf(file: string, line: string, launch?: string): string | undefined {
-        const focus = launch ? this.run.focus({ launch }) : this.focus;
-        const listings = this.slots.map(({ view }) => view).filter(({ spec }) => spec.kind === "listing" && spec.line);
-        listings.sort((a, b) => Number(Boolean(a.spec.address)) - Number(Boolean(b.spec.address)));
-        const hasLine = (view: View) =>
-            this.filesByLine(view, focus)
-                .get(line)
-                ?.some((at) => isSameFile(at, file));
-        return line ? listings.find(hasLine)?.spec.name : undefined;
-    }
-
-    private filesByLine({ spec, rows: slice }: View, focus: Focus): Map<string, string[]> {
-        const key = JSON.stringify([spec.name, { ...focus, run: "" }[slice.scope]]);
-        let files = this.linesOf.get(key);
-        if (!files) {
-            const { frame, rows } = partOf(slice, focus);
-            const [file, line] = [frame.column(spec.file), frame.column(spec.line)];
-            const byLine = [...groupBy(rows, (row) => line.text(row))];
-            files = new Map(byLine.map(([number, group]) => [number, group.map((row) => file.text(row))]));
-            this.linesOf.set(key, files);
-        }
-        return files;
     }
 }

@@ -7,22 +7,23 @@ import { element } from "../widgets/dom";
 function omission(run: Run, focus: Focus, scope: "launch" | "input"): HTMLElement {
     const stand = run.representatives.get(focus.kernel) ?? "";
     const hasStandIn = scope === "launch" && run.details.launch.includes(stand);
+    const others = counted(run.details[scope].length, "other");
     const remedy = scope === "launch" ? "Choose it with --kernel or --launch" : "Analyse it by itself";
     return element(
         "p.notice",
         {},
-        `This report has no details of this ${scope}: it keeps them for ${counted(run.details[scope].length, "other")}. `,
+        `This report has no details of this ${scope}: it keeps them for ${others}. `,
         hasStandIn &&
             element("a", { href: linkTo(refocus({ launch: stand })) }, `Launch ${stand} stands for this kernel.`),
         ` ${remedy} to get them.`,
     );
 }
 
-/** `hasDetails` says whether any view has that scope. */
-export function launchBanner(run: Run, focus: Focus, hasDetails: (scope: string) => boolean): HTMLElement[] {
+export function launchBanner(run: Run, focus: Focus): HTMLElement[] {
     const scopes = ["launch", "input"] as const;
-    const omitted = scopes.filter((scope) => run.details[scope].length > 0 && hasDetails(scope) && focus[scope]);
-    const notices = omitted.filter((scope) => !run.details[scope].includes(focus[scope]));
+    const notices = scopes.filter(
+        (scope) => run.omitted[scope] > 0 && focus[scope] && !run.details[scope].includes(focus[scope]),
+    );
     const launch = run.launches.get(focus.launch);
     if (!launch) {
         return notices.map((scope) => omission(run, focus, scope));

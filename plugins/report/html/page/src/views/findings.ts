@@ -4,13 +4,14 @@ import { figure, type Drawing, type Drawn } from "../drawing";
 import { linkTo, refocus } from "../state";
 import { button, element, meter } from "../widgets/dom";
 import { lineLink } from "../widgets/line-link";
+import { highlighted } from "./code";
 
 const findingsAtOnce = 8;
 
 function gain(drawing: Drawing, row: number): HTMLElement {
     const speedup = drawing.frame.column("speedup");
-    if (!speedup.has(row)) {
-        const isAtLimit = drawing.frame.column("cause").text(row) === "at-limit";
+    const isAtLimit = drawing.frame.column("cause").text(row) === "at-limit";
+    if (!speedup.has(row) || (isAtLimit && speedup.number(row) <= 1)) {
         return element(
             "div.gain.unknown",
             {},
@@ -32,12 +33,14 @@ function kernelLink({ frame }: Drawing, row: number): HTMLElement | undefined {
 
 function finding(drawing: Drawing, row: number): HTMLElement {
     const text = (name: string) => drawing.frame.column(name).text(row);
+    const source = drawing.page.findLine(text("file"), text("line"), text("launch"))?.source;
     const heading = element(
         "div.cause",
         {},
         element("h4", {}, printable(text("cause"))),
         drawing.scope !== "launch" && kernelLink(drawing, row),
         lineLink(drawing, row),
+        source && element("code", {}, ...highlighted(source, false)),
     );
     const working = text("explanation").split("\n").map(printable).join("\n");
     const body = element(
@@ -45,7 +48,7 @@ function finding(drawing: Drawing, row: number): HTMLElement {
         {},
         heading,
         text("evidence") && element("p.evidence", {}, printable(text("evidence"))),
-        text("advice") && element("p.advice", {}, element("b", {}, "Try "), printable(text("advice"))),
+        text("advice") && element("p.advice", {}, printable(text("advice"))),
         working &&
             element("details", {}, element("summary", {}, "How this was estimated"), element("pre", {}, working)),
     );

@@ -56,7 +56,8 @@ class FlowChart {
     picture(): SVGElement {
         const width = (this.edges.at(-1)?.[1] ?? 0) + 2 * margin;
         const height = extent(this.boxes.map((box) => box.top + box.height))[1] + 2 * margin;
-        const style = `background:${colour("card")};font:12px ${font};max-width:${1.1 * width}px;min-width:${0.7 * width}px`;
+        const size = `min-width:${0.7 * width}px;max-width:${1.1 * width}px`;
+        const style = `background:${colour("card")};font:12px ${font};${size}`;
         return svg(
             "svg",
             { viewBox: `${-margin} ${-margin} ${width} ${height}`, style, fill: colour("text"), role: "img" },

@@ -1,6 +1,7 @@
 // Source or machine code with a heat bar on each line. Listings follow each other through the selected file and line.
 import { baseName, counted, formatValue, printable, shortened } from "../data/format";
 import { groupRows, largestSize, numbers, sortRows, type Column, type Rows } from "../data/frame";
+import { isSameFile } from "../data/line-index";
 import { cellText, figure, titleOf, type Drawing, type Drawn } from "../drawing";
 import { onSelect, select, selection } from "../state";
 import { button, element, meter, searchBox } from "../widgets/dom";
@@ -8,11 +9,6 @@ import { Grid } from "../widgets/grid";
 import { heatStrip } from "../widgets/heat-strip";
 import { highlighted } from "./code";
 import { columnWidth } from "./table";
-
-/** Whether two paths can be one file, when one of them may be relative or absent. */
-export function isSameFile(a: string, b: string): boolean {
-    return a === b || a === "" || b === "" || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
-}
 
 interface Link {
     row: number;
@@ -78,7 +74,9 @@ class Listing {
             head.push(["line", this.hasFiles ? 18 : 5, true]);
         }
         add(column.heat, 6);
-        const stretch = head.push([column.address.exists ? "instruction" : "code", 44, false]) - 1;
+        const stretch =
+            head.push([column.address.exists ? "instruction" : "code", columnWidth(drawing, column.text, 52), false]) -
+            1;
         this.figures.forEach((at) => add(at));
         return new Grid({
             label: drawing.title,
@@ -127,7 +125,9 @@ class Listing {
     private addTools(): void {
         const { rows, tools, title } = this.drawing;
         const count = element("span.count");
-        const after = (candidates: Rows) => candidates[candidates.indexOf(this.picked) + 1] ?? candidates[0] ?? -1;
+
+        let steps = 0;
+        const nextHottest = () => this.pick(this.hottest[steps++ % this.hottest.length] ?? -1);
         const search = searchBox(`Search ${title}; Enter goes to the next match`, (query) => {
             const found = query ? rows.filter((row) => this.column.text.text(row).toLowerCase().includes(query)) : [];
             this.matches = new Set(found);
@@ -136,14 +136,11 @@ class Listing {
         });
         search.addEventListener("keydown", ({ key }) => {
             if (key === "Enter") {
-                this.pick(after([...this.matches]));
+                const found = [...this.matches];
+                this.pick(found.find((row) => row > this.picked) ?? found[0] ?? -1);
             }
         });
-        tools.append(
-            count,
-            search,
-            button("Next hottest", "Next hottest line", () => this.pick(after(this.hottest))),
-        );
+        tools.append(count, search, button("Next hottest", "Next hottest line", nextHottest));
     }
 
     private pick(row: number): void {
@@ -211,5 +208,5 @@ class Listing {
 }
 
 export function drawListing(drawing: Drawing): Drawn {
-    return { content: new Listing(drawing).element };
+    return { content: new Listing(drawing).element, compact: true };
 }

@@ -9,10 +9,16 @@ import { lineLink } from "../widgets/line-link";
 import { pivoted, transposed } from "./pivot";
 
 const rowsShownWhole = 45;
+const rowsOfTheIndex = 6; // the findings below it must stay in sight
 const rowsWorthASearch = 12;
 const columnsWorthTransposing = 12;
 const barCharacters = 9;
 const compactCharacters = 66;
+
+/** Whether it is the list of kernels that the page opens with. */
+export function isIndex({ spec }: Pick<Drawing, "spec">): boolean {
+    return spec.table === "kernels" && spec.kind === "table";
+}
 
 /** Characters that fit the heading and a sample of the cells. */
 export function columnWidth(drawing: Drawing, column: Column, most = 60): number {
@@ -39,7 +45,7 @@ class TableView {
         private readonly columns: Column[],
     ) {
         const { spec, frame, rows, scope } = drawing;
-        for (const column of frame.pick(spec.bars)) {
+        for (const column of frame.pick(spec.bars ?? (isIndex(drawing) ? ["share"] : []))) {
             const whole = { share: 1, "%": 100 }[column.unit] ?? 0;
             this.barScales.set(column, Math.max(whole, largestSize(rows, column)));
         }
@@ -49,18 +55,18 @@ class TableView {
         this.head = columns.map((column) => this.heading(column));
         const widths = columns.map((at) => columnWidth(drawing, at) + (this.barScales.has(at) ? barCharacters : 0));
         this.characters = widths.reduce((sum, width) => sum + width + 2, 0);
-        const isIndex = spec.table === "kernels"; // the findings below it must stay in sight
+
         this.grid = new Grid({
             label: drawing.title,
             head: this.head,
             widths,
             stretch: widths.indexOf(Math.max(...widths)),
             rowHeight: 28,
-            limit: isIndex ? 6 : rows.length > rowsShownWhole ? 18 : undefined,
+            limit: isIndex(drawing) ? rowsOfTheIndex : rows.length > rowsShownWhole ? 18 : undefined,
             render: (row) => this.line(row),
             activate: (row) => this.choose(row),
         });
-        if (rows.length > (isIndex ? 6 : rowsWorthASearch)) {
+        if (rows.length > (isIndex(drawing) ? rowsOfTheIndex : rowsWorthASearch)) {
             drawing.tools.prepend(
                 this.count,
                 searchBox(`Search ${drawing.title}`, (query) => this.search(query)),
@@ -91,8 +97,8 @@ class TableView {
     }
 
     private isChosen(chooser: "launch" | "input", row: number): boolean {
-        const { spec, frame, page } = this.drawing;
-        if (spec.table === "kernels" && frame.column("kernel").exists) {
+        const { frame, page } = this.drawing;
+        if (isIndex(this.drawing) && frame.column("kernel").exists) {
             return frame.column("kernel").text(row) === page.focus().kernel;
         }
         return chooser === "launch" && frame.column(chooser).text(row) === page.focus()[chooser];
@@ -113,6 +119,9 @@ class TableView {
         const key = this.chooser && this.drawing.frame.column(this.chooser).text(row);
         if (key) {
             select(refocus({ [this.chooser]: key }));
+            if (this.chooser === "launch" && !isIndex(this.drawing)) {
+                this.drawing.page.showLaunch();
+            }
         }
     }
 
@@ -160,5 +169,5 @@ export function drawTable(given: Drawing): Drawn {
         drawing = transposed(drawing, shownColumns(drawing), only);
     }
     const table = new TableView(drawing, shownColumns(drawing));
-    return { content: table.grid.element, compact: table.characters <= compactCharacters };
+    return { content: table.grid.element, compact: !isIndex(drawing) && table.characters <= compactCharacters };
 }

@@ -146,5 +146,5 @@ export function drawTree(drawing: Drawing): Drawn {
         button("Unfold", "Unfold every node", () => tree.unfold(drawing.rows)),
         button("Fold", "Fold every node", () => tree.unfold([])),
     );
-    return { content: tree.element };
+    return { content: tree.element, compact: true };
 }

@@ -10,7 +10,7 @@ export function lineLink({ frame, page }: Drawing, row: number, label?: string):
         return undefined;
     }
     const text = label ?? printable([file ? baseName(file) : "line", line].filter(Boolean).join(file ? ":" : " "));
-    const view = page.listingOf(file, line, launch);
+    const view = page.findLine(file, line, launch)?.view;
     if (view === undefined) {
         return element("span.place", { title: printable(file) }, text);
     }
