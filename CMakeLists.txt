@@ -18,6 +18,13 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${STALLSCO
 # GCC 12 reports an impossible overlap in `"text" + std::string` (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+# The build type Sanitize needs clang. It also serves for fuzzing.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
+  add_link_options(${sanitizers})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
@@ -40,6 +47,7 @@ install(FILES README.md DESTINATION share/doc/stallscope)
 add_subdirectory(sdk)
 add_subdirectory(framework)
 add_subdirectory(plugins)
+include(framework/packaging.cmake)
 
 if(STALLSCOPE_TESTS)
   enable_testing()

@@ -9,7 +9,7 @@ namespace {
 
 struct Launches {
     explicit Launches(const Context& context)
-        : table(context.table("launches")), number(table["launch"]), cost(launch_cost(table)),
+        : table(context.table("launches")), number(table["launch"]), cost(launch_cost(table)), invocations(table["invocations"]),
           kernels(group_kernels(table)) {
         for (std::size_t row = 0; row < table.rows(); ++row) {
             row_of.emplace(number.integer(row).value_or(-1), row);
@@ -19,6 +19,8 @@ struct Launches {
         }
     }
 
+    /// A row may be the average of several launches.
+    double total_of(std::size_t row) const { return cost.number(row) * (invocations.has(row) ? invocations.number(row) : 1); }
     Field cost_field(std::string name) const {
         return {std::move(name), Type::real, std::string(cost.unit()), "derived"};
     }
@@ -26,6 +28,7 @@ struct Launches {
     Table table;
     Column number;
     Column cost;
+    Column invocations;
     std::vector<KernelGroup> kernels;
     std::unordered_map<std::int64_t, std::size_t> row_of;
     double total = 0;
@@ -62,7 +65,7 @@ void rank_kernels(Context& context, const Launches& launches) {
         const auto launch = launches.number.integer(kernel.representative);
         const auto found = top.find(launch.value_or(-1));
         const std::size_t finding = found != top.end() ? found->second : findings.rows();
-        rows.add(kernel.name, kernel.rows.size(), kernel.total, kernel.total / launches.total,
+        rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total,
                  quantile(kernel.costs, 0.5), quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
                  cause.has(finding) ? std::optional(cause.text(finding)) : absent, findings["speedup"].number(finding));
     }
@@ -93,7 +96,7 @@ void rank_savings(Context& context, const Launches& launches) {
     for (std::size_t row = 0; row < findings.rows(); ++row) {
         const auto found = launches.row_of.find(launch.integer(row).value_or(-1));
         const double saved =
-            found == launches.row_of.end() ? 0 : launches.cost.number(found->second) * (1 - (1 / speedup.number(row)));
+            found == launches.row_of.end() ? 0 : launches.total_of(found->second) * (1 - (1 / speedup.number(row)));
         if (saved > 0) {
             Saving& saving = by_kernel_and_cause[{kernel.code(row), cause.code(row)}];
             ++saving.launches;
@@ -142,7 +145,7 @@ std::vector<std::pair<double, std::string>> cost_by_input(const Launches& launch
     for (const RowGroup& input : group_rows(rows, launches.table["input"])) {
         double total = absent_number;
         for (const std::size_t row : input.rows) {
-            total = launches.cost.has(row) ? std::fmax(total, 0) + launches.cost.number(row) : total;
+            total = launches.cost.has(row) ? std::fmax(total, 0) + launches.total_of(row) : total;
         }
         if (!std::isnan(total)) {
             totals.emplace_back(total, input.name);

@@ -4,8 +4,6 @@
 #include <stallscope/statistics.hpp>
 #include <stallscope/view_data.hpp>
 
-#include <numeric>
-
 namespace stallscope {
 
 /// What a launch costs: its `duration_ns`, or its `cycles` where no launch has a time.
@@ -22,24 +20,30 @@ inline Column launch_cost(const Table& launches) {
 struct KernelGroup {
     std::string name;
     RowList rows;                   ///< in `launches`
+    double launches = 0; ///< more than the rows, where a row is the average of several `invocations`
     std::vector<double> costs;      ///< those that are known, ascending
-    double total = absent_number;   ///< their sum
+    double total = absent_number;   ///< over all launches
     std::size_t representative = 0; ///< the row of the first launch with the median cost (the lower of two)
 };
 
 /// The costliest first; ties keep the order of their first launches.
 inline std::vector<KernelGroup> group_kernels(const Table& launches) {
     const Column cost = launch_cost(launches);
+    const Column invocations = launches["invocations"];
     std::vector<KernelGroup> kernels;
     for (RowGroup& group : group_rows(rows_in_focus({}, launches, {}), launches["kernel"])) {
-        KernelGroup kernel{std::move(group.name), std::move(group.rows), {}};
+        KernelGroup kernel{std::move(group.name), std::move(group.rows), 0, {}};
         for (const std::size_t row : kernel.rows) {
-            kernel.costs.push_back(cost.number(row));
+            const double times = invocations.has(row) ? invocations.number(row) : 1;
+            kernel.launches += times;
+            if (cost.has(row)) {
+                kernel.total = (kernel.costs.empty() ? 0 : kernel.total) + (times * cost.number(row));
+                kernel.costs.push_back(cost.number(row));
+            }
         }
         kernel.costs = sorted_present(std::move(kernel.costs));
         kernel.representative = kernel.rows.front();
         if (!kernel.costs.empty()) {
-            kernel.total = std::accumulate(kernel.costs.begin(), kernel.costs.end(), 0.0);
             const double middle = kernel.costs[(kernel.costs.size() - 1) / 2];
             kernel.representative = *std::find_if(kernel.rows.begin(), kernel.rows.end(),
                                                   [&](std::size_t row) { return cost.number(row) == middle; });

@@ -1,0 +1,96 @@
+#include "support/acme.hpp"
+
+#include <stallscope/text.hpp>
+
+using namespace stallscope;
+using namespace stallscope::test;
+
+namespace {
+
+struct Sides : Scratch {
+    Arguments diff(const std::string& base, const std::string& next, const Arguments& flags = {}) const {
+        Arguments all{"diff", write("base", acme_profile(base)), write("new", acme_profile(next))};
+        all.insert(all.end(), flags.begin(), flags.end());
+        return with_acme(all);
+    }
+    int status(const std::string& base, const std::string& next, const std::string& gate) const {
+        return run(diff(base, next, {"--fail-on", gate})).status;
+    }
+};
+
+Node time_of(const Results& results, const std::string& kernel) {
+    return results.row("changes", {{"kernel", kernel}, {"metric", "duration_ns"}});
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(comparing, Sides)
+
+BOOST_AUTO_TEST_CASE(kernels_are_compared_by_their_medians) {
+    const Results results = results_of(diff("a,100,50\na,104,52\na,96,48\ngone,5,1\n", "a,150,135\ncame,7,1\n"));
+    BOOST_TEST(time_of(results, "a")["ratio"].number() == 1.5);
+    BOOST_TEST(time_of(results, "a")["verdict"].text() == "regression");
+    BOOST_TEST(time_of(results, "a")["base_spread"].number() == 0.04);
+    BOOST_TEST(time_of(results, "gone")["verdict"].text() == "removed");
+    BOOST_TEST(time_of(results, "came")["verdict"].text() == "added");
+    BOOST_TEST(results.row("movers", {{"figure", "Waiting for memory"}})["new"].number() == 0.9);
+}
+
+BOOST_AUTO_TEST_CASE(template_arguments_and_renames_hide_no_match) {
+    const std::string base = "\"void scan<float, 4>(float*)\",10,1\nold_name,20,1\n_Z3addPf,30,1\n";
+    const std::string next = "\"void scan<half, 8>(half*, int)\",20,1\nnew_name,60,1\n_Z3addPdi,120,1\n";
+    const Results results = results_of(diff(base, next, {"--match", "old=new"}));
+    BOOST_TEST(time_of(results, "void scan<half, 8>(half*, int)")["ratio"].number() == 2);
+    BOOST_TEST(time_of(results, "new_name")["ratio"].number() == 3);
+    BOOST_TEST(time_of(results, "_Z3addPdi")["ratio"].number() == 4);
+    BOOST_TEST(time_of(results_of(diff("one,10,1\n", "other,5,1\n")), "other")["verdict"].text() == "improvement");
+    check_refusal(diff(base, next, {"--match", "nobody=new"}), {"--match", "nobody"});
+}
+
+BOOST_AUTO_TEST_CASE(gates_trip_on_the_change) {
+    BOOST_TEST(status("a,100,1\n", "a,106,1\n", "duration_ns > 5%") == 1);
+    BOOST_TEST(status("a,100,1\n", "a,105,1\n", "duration_ns > 5%") == 0);
+    BOOST_TEST(status("a,1000,1\n", "a,1006,1\n", "duration_ns>5") == 1);
+    BOOST_TEST(status("a,100,10\n", "a,100,8\n", "waiting < -10%") == 1);
+    BOOST_TEST(status("a,100,0\n", "a,100,8\n", "waiting > 1000%") == 1);
+    check_refusal(diff("a,1,1\n", "a,1,1\n", {"--fail-on", "duration_ns"}), {"no gate"});
+}
+
+BOOST_AUTO_TEST_CASE(a_change_inside_the_spread_is_noise_but_one_outlier_hides_nothing) {
+    const std::string noisy = "a,85,1\na,100,1\na,115,1\n";
+    BOOST_TEST(status(noisy, "a,110,1\n", "duration_ns > 5%") == 0);
+    BOOST_TEST(time_of(results_of(diff(noisy, "a,110,1\n")), "a")["verdict"].text() == "noise");
+    BOOST_TEST(status("a,900,1\na,100,1\na,101,1\na,99,1\na,100,1\n", "a,110,1\n", "duration_ns > 5%") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_gate_that_cannot_be_judged_is_an_error) {
+    check_refusal(diff("a,1,1\n", "a,1,1\n", {"--fail-on", "duraton_ns > 5%"}), {"did you mean \"duration_ns\""});
+    check_refusal(diff("a,1,1\n", "a,,1\n", {"--fail-on", "duration_ns > 5%"}), {"new input lacks"});
+    check_refusal(diff("a,1,1\nb,1,1\n", "c,1,1\nd,1,1\n", {"--fail-on", "duration_ns > 5%"}), {"--match"});
+}
+
+BOOST_AUTO_TEST_CASE(saved_results_compare_and_say_which_findings_went) {
+    const auto saved = [&](const char* name, const std::string& device, const std::string& cause) {
+        return write(name, R"({"schema": 1, "tables": {"launches": [{"launch": 0, "kernel": "k", "duration_ns": 5, "device": ")" + device +
+                               R"("}], "findings": [{"launch": 0, "rank": 1, "speedup": 2, "cause": ")" + cause + R"("}]}})");
+    };
+    const Results results = results_of({"diff", saved("a.json", "A1", "divergence"), saved("b.json", "A2", "small-grid")});
+    BOOST_TEST(results.row("finding_changes", {{"status", "went"}})["cause"].text() == "divergence");
+    BOOST_TEST(results.row("finding_changes", {{"status", "came"}})["cause"].text() == "small-grid");
+    BOOST_TEST(results.says("devices differ"));
+    for (const char* name : {"d.md", "d.txt", "d.dot", "d.html"}) {
+        BOOST_TEST(run({"diff", path("a.json"), path("b.json"), "-o", path(name)}).status == 0);
+        BOOST_TEST(contains(read_whole(path(name)), "divergence"), name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(each_real_pair_gives_its_measured_ratio, *needs_corpus()) {
+    const Document truth = parse_json(read_whole(corpus_path("nvidia/pairs/truth.json")));
+    for (const Node pair : truth.root()) {
+        const Results results = results_of({"diff", corpus_path("nvidia/pairs/" + pair["before"].string()),
+                                            corpus_path("nvidia/pairs/" + pair["after"].string()), "--tables", "changes"});
+        BOOST_TEST(results.row("changes", {{"metric", "duration_ns"}})["ratio"].number() == pair["after_ns"].number() / pair["before_ns"].number(), pair.key());
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

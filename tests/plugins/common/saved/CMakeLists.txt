@@ -1,0 +1,2 @@
+stallscope_test(saved saved_test.cpp)
+add_dependencies(saved_test acme)

@@ -1,0 +1,68 @@
+#include "support/acme.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <random>
+
+using namespace stallscope;
+using namespace stallscope::test;
+
+namespace {
+
+std::string json_of(Arguments inputs) {
+    inputs.insert(inputs.begin(), {"analyze", "--format", "json"});
+    const Outcome outcome = run(with_acme(inputs));
+    BOOST_REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+    return outcome.out;
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(saved_results, Scratch)
+
+BOOST_AUTO_TEST_CASE(come_back_bit_for_bit) {
+    std::mt19937_64 random(1);
+    std::string rows = "\"a\"\"b\\\",0,1\nnothing,,\n";
+    for (int launch = 0; launch < 3000; ++launch) {
+        rows += fmt::format("k{},{},{}\n", launch % 5, std::bit_cast<double>(random() >> 2U), random() % 100);
+    }
+    const std::string first = json_of({write("input", acme_profile(rows))});
+    BOOST_TEST(Results(first).row("tree", {{"launch", "0"}, {"node", "waiting"}})["value"].text() == "inf");
+    BOOST_TEST((json_of({write("saved.json.gz", first)}) == first));
+}
+
+BOOST_AUTO_TEST_CASE(merge_to_what_their_inputs_give) {
+    const std::string a = write("a", acme_profile("x,10,1\ny,30,1\n"));
+    const std::string b = write("b", acme_profile("x,\"1,200\",1\n"));
+    const std::string c = write("c", acme_profile("z,5,1\nx,9,\n"));
+    const std::string together = json_of({a, b, c});
+    BOOST_TEST(json_of({write("ab.json", json_of({a, b})), write("c.json", json_of({c}))}) == together);
+    BOOST_TEST(json_of({path("ab.json"), c}) == together);
+}
+
+BOOST_AUTO_TEST_CASE(can_be_filtered) {
+    const std::string saved = write("s.json", json_of({write("a", acme_profile("x,10,1\ny,30,1\n"))}));
+    const Results results = results_of({"analyze", saved, "--kernel", "y"});
+    BOOST_TEST(results.row("kernels")["share"].number() == 1);
+    BOOST_TEST(results.table("tree").size() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(are_read_in_any_order_of_members_and_cells) {
+    const Results results = results_of({"analyze", write("s.json", R"({
+        "tables": {"t": [{"b": "x", "a": 9007199254740993}, {}, {"a": 2, "c": 0.5}]},
+        "columns": {"t": [{"name": "a", "type": "int64"}, {"name": "b", "type": "text"}]}, "schema": 1})")});
+    BOOST_TEST(results.table("t").json().text() ==
+               R"([{"a":9007199254740993,"b":"x","c":null},{"a":null,"b":null,"c":null},{"a":2,"b":null,"c":0.5}])");
+}
+
+BOOST_AUTO_TEST_CASE(bad_ones_are_refused) {
+    check_refusal({"analyze", write("new.json", R"({"schema": 2, "tables": {}})")}, {"schema 2", "upgrade"});
+    check_refusal({"analyze", write("cut.json", "{\"schema\": 1,\n\"tables\": {\"t\": [{\"a\"")}, {"cut.json:2", "cut off"});
+    check_refusal({"analyze", write("shape.json", R"({"schema": 1, "tables": {"t": [[1]]}})")}, {"shape.json", "rows"});
+    check_refusal({"analyze", write("name.json", R"({"schema": 1, "tables": {"../t": []}})")}, {"name of a table"});
+    const std::string steps = write("steps.json", R"({"schema": 1, "tables": {}, "summary": {"steps": [{"use": "derive", "options": {}}]}})");
+    check_refusal({"analyze", steps, steps}, {"derive", "does not run after the merge"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,2 @@
+stallscope_test(text text_test.cpp)
+add_dependencies(text_test acme)

@@ -1,0 +1,1 @@
+stallscope_test(sdk sdk_test.cpp)
