@@ -158,7 +158,14 @@ labels:
   Dropped Samples: profiler__pmsampler_dropped_samples
   "# Pass Groups": profiler__pmsampler_pass_groups
 
+  # Lists of devices, which are no figures
+  CPU Affinity:
+  Device Names:
+  NUMA ID by CPU Affinity:
+  NUMA ID by Memory Affinity:
+
   # Source page
+  L2 Explicit Evict Policies: smsp__sass_inst_executed_memdesc_explicit_evict_type
   "# Samples": smsp__pcsamp_sample_count
   Sampling Data (All): {"": smsp__pcsamp_sample_count}
   Warp Stall Sampling (All Samples): {"": smsp__pcsamp_sample_count}
@@ -186,8 +193,8 @@ labels:
   L2 Theoretical Sectors Global Excessive: derived__memory_l2_theoretical_sectors_global_excessive
   L2 Theoretical Sectors Local: memory_l2_theoretical_sectors_local
 
-# Tried in order on the other labels. The "*" of `label` matches any text. The "*" of `metric` is that text's entry in
-# `words`, or else the text in lower case with underscores. `table` is the title above the row.
+# Tried in order on the other labels. The "*" of `label` matches any text. The "*" of `metric` is that text in lower
+# case: its entry in `words`, or else itself with underscores. `table` is the title above the row.
 patterns:
   - {label: "Stall *", metric: "smsp__average_warps_issue_stalled_*_per_issue_active.ratio"}
   - {label: "stall_* (Not Issued)", metric: "smsp__pcsamp_warps_issue_stalled_*_not_issued"}
@@ -203,6 +210,8 @@ patterns:
   - {label: "Average Bytes Per Sector For *", metric: "smsp__sass_average_data_bytes_per_sector_mem_*.ratio"}
   - {label: "Maximum Bytes Per Sector For *", metric: "smsp__sass_average_data_bytes_per_sector_mem_*.max_rate"}
   - {label: "L1TEX Hit Rate For *", metric: "l1tex__t_sector_pipe_lsu_mem_*_hit_rate.pct"}
+  - {label: "L2 Explicit Hit Policy *", metric: "smsp__sass_inst_executed_memdesc_explicit_hitprop_*"}
+  - {label: "L2 Explicit Miss Policy *", metric: "smsp__sass_inst_executed_memdesc_explicit_missprop_*"}
   - {label: "Average * Active Cycles", metric: "*__cycles_active.avg"}
   - {label: "Total * Elapsed Cycles", metric: "*__cycles_elapsed.sum"}
   - {label: "* Active Cycles", metric: "*__cycles_active.sum"}
@@ -234,22 +243,22 @@ words:
   short_sb: short_scoreboard
   sleep: sleeping
   tex: tex_throttle
-  L1: l1tex
-  L2: lts
-  MC Channel: mcc
-  Global Loads: global_op_ld
-  Global Stores: global_op_st
-  Local Loads: local_op_ld
-  Local Stores: local_op_st
-  FMA (FP16): fma_type_fp16
-  FP64 (DMMA): fp64_op_dmma
-  FP64 (FP64): fp64_op_fp64
-  Shared (FP16+Tensor): shared
-  Shared (FP64+Tensor): shared
-  Tensor (All): tensor
-  Tensor (DP): tensor_op_dmma
-  Tensor (FP): tensor_op_hmma
-  Tensor (INT): tensor_op_imma
-  Tensor (Warp Group): tensor_op_gmma
-  TMEM (Tensor Memory): tmem
-  WorkID/CLC: workid
+  l1: l1tex
+  l2: lts
+  mc channel: mcc
+  global loads: global_op_ld
+  global stores: global_op_st
+  local loads: local_op_ld
+  local stores: local_op_st
+  fma (fp16): fma_type_fp16
+  fp64 (dmma): fp64_op_dmma
+  fp64 (fp64): fp64_op_fp64
+  shared (fp16+tensor): shared
+  shared (fp64+tensor): shared
+  tensor (all): tensor
+  tensor (dp): tensor_op_dmma
+  tensor (fp): tensor_op_hmma
+  tensor (int): tensor_op_imma
+  tensor (warp group): tensor_op_gmma
+  tmem (tensor memory): tmem
+  workid/clc: workid

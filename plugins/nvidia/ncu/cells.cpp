@@ -45,19 +45,19 @@ void NumberStyle::observe(std::string_view cell) {
     decimal_ = guess_.decided().value_or(contains(guess_.ambiguous(), ".") ? Decimal::comma : Decimal::point);
 }
 
-std::optional<double> NumberStyle::unusual_figure(std::string_view cell, int power) const {
+double NumberStyle::unusual_figure(std::string_view cell, int power) const {
     const std::string_view total = without_instances(cell);
     if (total.empty() || (total.front() >= 'A' && total.front() <= 'z')) {
-        return std::nullopt;
+        return absent_number;
     }
     if (!contains(total, ";")) {
-        return parse_number(total, ignores_locale(total) ? Decimal::point : decimal_, power);
+        return parse_number(total, ignores_locale(total) ? Decimal::point : decimal_, power).value_or(absent_number);
     }
     double sum = 0; // old releases print the instances in place of their total
     for (const std::string_view instance : split(total, ';')) {
-        sum += figure(trim(instance), power).value_or(absent_number);
+        sum += figure(trim(instance), power);
     }
-    return std::isnan(sum) ? std::nullopt : std::optional(sum);
+    return sum;
 }
 
 std::vector<std::pair<std::string, double>> NumberStyle::named_instances(std::string_view cell) const {
@@ -65,8 +65,8 @@ std::vector<std::pair<std::string, double>> NumberStyle::named_instances(std::st
     if (const std::size_t open = cell.find('('); open != std::string_view::npos && cell.ends_with(')')) {
         for (const std::string_view instance : split(cell.substr(open + 1, cell.size() - open - 2), ';')) {
             const auto parts = split(instance, ':');
-            if (const auto count = parts.size() == 2 ? figure(trim(parts[1])) : std::nullopt) {
-                instances.emplace_back(trim(parts[0]), *count);
+            if (parts.size() == 2) {
+                instances.emplace_back(trim(parts[0]), figure(trim(parts[1])));
             }
         }
     }
@@ -136,6 +136,9 @@ bool LaunchColumns::fits(const CsvRow& row) const {
 }
 
 std::string LaunchColumns::key(const CsvRow& row) const {
+    if (id_ != CsvReader::missing) {
+        return join(std::array{row[id_], row[process_id_], row[kernel_]}, "\n");
+    }
     std::string key;
     for (const std::size_t column : all_) {
         key.append(row[column]) += '\n';

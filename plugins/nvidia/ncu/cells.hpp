@@ -15,8 +15,8 @@ public:
     /// Whether the cells so far show the decimal mark beyond doubt.
     bool is_settled() const { return guess_.decided().has_value(); }
 
-    /// A cell's figure times 10^`power`, without the instances that may follow it.
-    std::optional<double> figure(std::string_view cell, int power = 0) const {
+    /// A cell's figure times 10^`power`, without the instances that may follow it. NaN if it has none.
+    double figure(std::string_view cell, int power = 0) const {
         double value = 0;
         return detail::read_short(cell, decimal_, power, value) ? value : unusual_figure(cell, power);
     }
@@ -24,7 +24,7 @@ public:
     std::vector<std::pair<std::string, double>> named_instances(std::string_view cell) const;
 
 private:
-    std::optional<double> unusual_figure(std::string_view cell, int power) const;
+    double unusual_figure(std::string_view cell, int power) const;
 
     DecimalGuess guess_;
     Decimal decimal_ = Decimal::point;

@@ -46,6 +46,12 @@ std::string_view unit_of_metric(std::string_view name) {
     return name.starts_with("gpu__time_") ? "ns" : "";
 }
 
+std::string in_own_case(std::string_view metric) {
+    const std::string_view head = metric.substr(0, metric.find("__"));
+    const std::string_view unit = head.substr(head.find_last_of(".:") + 1);
+    return contains(metric, "__") && to_lower(unit) != unit ? to_lower(metric) : std::string(metric);
+}
+
 void DisplayNames::load() {
     config_ = context_->config("nvidia", "display-names.yaml");
     for (const Node entry : config_.required("labels")) {
@@ -58,7 +64,7 @@ std::optional<std::string> DisplayNames::by_pattern(std::string_view label, std:
         const auto matched = match(pattern.required("label").text(), label);
         if (matched && (!pattern["table"] || equal_ignoring_case(table, pattern["table"].text()))) {
             return replace_all(pattern.required("metric").text(), "*",
-                               config_["words"][*matched].string(snake_case(*matched)));
+                               config_["words"][to_lower(*matched)].string(snake_case(*matched)));
         }
     }
     return std::nullopt;
@@ -66,7 +72,7 @@ std::optional<std::string> DisplayNames::by_pattern(std::string_view label, std:
 
 std::string DisplayNames::metric(std::string_view label, std::string_view unit, std::string_view table) {
     if (const auto name = own_name(label)) {
-        return std::string(*name);
+        return in_own_case(*name);
     }
     if (!config_) {
         load();

@@ -13,6 +13,9 @@ inline constexpr std::string_view opcodes_metric = "sass__inst_executed_per_opco
 /// The base unit, for reports, which store none. Empty for a plain count or ratio.
 std::string_view unit_of_metric(std::string_view name);
 
+/// Undoes a change of letter case, as in "GPU__TIME_DURATION.SUM". Some prefixes and names do have capitals.
+std::string in_own_case(std::string_view metric);
+
 /// Maps the labels of the details page, the source page and the GUI by configs/nvidia/display-names.yaml.
 class DisplayNames {
 public:

@@ -4,6 +4,7 @@
 
 #include <stallscope/plugin.hpp>
 
+#include <filesystem>
 #include <numeric>
 
 namespace stallscope::ncu {
@@ -77,6 +78,14 @@ void add_to_launches(Context& context, std::vector<KernelCode>& kernels, const s
 
 class NcuReader : public Reader {
 public:
+    explicit NcuReader(Context& context) {
+        for (const std::string& root : context.option("source_root").strings()) {
+            if (std::error_code ignored; !std::filesystem::is_directory(root, ignored)) {
+                throw InputError(root, "--source-root: no such folder");
+            }
+        }
+    }
+
     static Spec spec() {
         return {
             .name = "ncu",

@@ -76,7 +76,14 @@ public:
 
     bool take(const TextLine& line) override {
         const std::string_view text = trim(line.text);
-        if (auto ends = column_ends(line.text); !ends.empty() || text.empty()) {
+        if (!advice_.empty() && !text.empty() && line.text.starts_with("        ") && !is_plain_heading(text)) {
+            advice_.append(" ").append(text);
+            return true;
+        }
+        readings_.add_advice(std::exchange(advice_, {}));
+        if (text.starts_with("OPT  ") || text.starts_with("WRN  ")) {
+            advice_ = text;
+        } else if (auto ends = column_ends(line.text); !ends.empty() || text.empty()) {
             end_row();
             ends_ = std::move(ends);
         } else if (is_plain_heading(line.text)) {
@@ -96,7 +103,7 @@ public:
     }
 
     void finish() override {
-        end_row();
+        take({});
         readings_.finish();
     }
 
@@ -192,6 +199,7 @@ private:
     std::string table_;
     std::vector<std::size_t> ends_; ///< of the open table's columns
     std::optional<Row> row_;
+    std::string advice_; ///< the open paragraph of a rule
     bool fills_label_ = false;
 };
 

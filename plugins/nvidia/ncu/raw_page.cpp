@@ -23,7 +23,7 @@ public:
             const Heading heading(header[column]);
             const Unit unit = parse_unit(heading.unit.empty() ? units[column] : heading.unit);
             const std::string name =
-                has_labels ? file.names.metric(heading.name, unit.base) : std::string(heading.name);
+                has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
             if (launch_.includes(column) || !contains(name, "_") || contains(name, " ") || is_category(name)) {
                 continue;
             }
@@ -56,8 +56,8 @@ public:
         launch.counters.assign(counter_count_, absent_number);
         for (const Metric& metric : metrics_) {
             const std::string_view cell = row.cells[metric.column];
-            if (const auto value = file_->numbers.figure(cell, metric.power)) {
-                launch.counters[metric.counter] = *value;
+            if (const double value = file_->numbers.figure(cell, metric.power); !std::isnan(value)) {
+                launch.counters[metric.counter] = value;
             } else if (metric.has_unit && parsed.damage.empty() && is_garbled(cell)) {
                 parsed.damage = metric.name + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
             }
@@ -117,7 +117,7 @@ public:
             return !columns_ && take_units(line.text);
         }
         if (!columns_) {
-            columns_.emplace(*file_, header_.row, CsvRow());
+            columns_.emplace(*file_, header_.row, CsvLine(units_, separator_).row);
         }
         if (!file_->numbers.is_settled() && observed_++ < most_observed) {
             columns_->observe(CsvLine(line.text, separator_).row);
@@ -170,14 +170,19 @@ private:
         return is_row && (line.row.open_quote || line.row.size() < header_.row.size() || text.ends_with("\","));
     }
 
+    /// The row of units has no kernel's name. Of several such rows it is the fullest.
     bool take_units(std::string_view text) {
+        const auto filled = [](const CsvRow& row) {
+            return std::count_if(row.cells.begin(), row.cells.end(), [](auto cell) { return !cell.empty(); });
+        };
         const CsvLine units(text, separator_);
         const std::size_t kernel = header_.row.find("Kernel Name");
-        const bool is_blank = text.find_first_not_of(",;\t|\" ") == std::string_view::npos;
-        if (is_blank || units.row.size() <= kernel || !units.row[kernel].empty()) {
+        if (units.row.size() <= kernel || !units.row[kernel].empty()) {
             return false;
         }
-        columns_.emplace(*file_, header_.row, units.row);
+        if (filled(units.row) > filled(CsvLine(units_, separator_).row)) {
+            units_ = text;
+        }
         return true;
     }
 
@@ -196,7 +201,8 @@ private:
     char separator_;
     CsvLine header_;
     LaunchColumns launch_;
-    std::optional<MetricColumns> columns_; ///< once the row of units has come, or has failed to
+    std::string units_;
+    std::optional<MetricColumns> columns_; ///< from the first launch on
     std::size_t chunks_at_once_;
     std::vector<Chunk> chunks_;
     std::size_t observed_ = 0;

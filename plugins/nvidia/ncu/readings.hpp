@@ -14,6 +14,8 @@ public:
     /// `table` is the title above the row, if any.
     void add(std::string_view table, std::string_view label, std::string_view unit, std::string_view cell,
              std::size_t line);
+    /// The text of one of the profiler's rules. Some quote exact totals that the page has no row for.
+    void add_advice(std::string_view text);
     void finish();
 
 private:

@@ -84,14 +84,13 @@ public:
     /// A source line that ended in CR LF keeps its CR, which breaks its row in two.
     bool take(const TextLine& line) override {
         const std::string held = std::exchange(held_, {});
-        if (!held.empty() && (line.text == "\"" || line.text.starts_with(R"(",")"))) {
+        if (!held.empty() && line.text.starts_with('"') && (line.text.size() == 1 || line.text[1] == separator_)) {
             return take_whole({held + std::string(line.text), line.number, line.unterminated});
         }
         if (!held.empty()) {
             take_whole({held, held_number_, false});
         }
-        if (columns_ && !line.unterminated && line.text.size() > 1 && line.text[0] == '"' && is_digit(line.text[1]) &&
-            !split_as_printed(line.text, columns_->width, columns_->source)) {
+        if (columns_ && !line.unterminated && may_be_broken(line.text)) {
             held_ = line.text;
             held_number_ = line.number;
             return true;
@@ -109,6 +108,12 @@ private:
         Instruction instruction;
         std::vector<double> values; ///< by `metrics_`
     };
+
+    bool may_be_broken(std::string_view text) const {
+        const CsvLine split(text, separator_);
+        return parse_integer(split.row[columns_->line]) && split.row.size() < columns_->width &&
+               !split_as_printed(text, columns_->width, columns_->source);
+    }
 
     bool take_whole(const TextLine& line) {
         const auto printed = columns_ ? split_as_printed(line.text, columns_->width, columns_->source) : std::nullopt;
@@ -162,7 +167,8 @@ private:
 
     bool take_row(const CsvRow& row, std::size_t number) {
         const Columns& columns = *columns_;
-        const auto is_filled = [](std::string_view cell) { return !cell.empty(); };
+        const auto has_figure = [&](const auto& figure) { return !means_absent(row[figure.first]); };
+        const bool has_figures = std::any_of(columns.figures.begin(), columns.figures.end(), has_figure);
         if (const auto address = read_address(row[columns.address])) {
             add(row, address, number);
         } else if (const auto line = parse_integer(row[columns.line]); line && std::in_range<std::int32_t>(*line)) {
@@ -171,12 +177,10 @@ private:
             if (!row[columns.source].empty() && row[columns.source] != "<Unable to open source file>") {
                 files.set_line(where_, undoubled(row[columns.source]));
             }
-            const auto has_figure = [&](const auto& figure) { return !means_absent(row[figure.first]); };
-            if (columns.address == missing && std::any_of(columns.figures.begin(), columns.figures.end(), has_figure)) {
+            if (columns.address == missing && has_figures) {
                 add(row, std::nullopt, number);
             }
-        } else if (columns.source != 0 && !row[columns.source].empty() &&
-                   std::count_if(row.cells.begin(), row.cells.end(), is_filled) == 1) {
+        } else if (columns.line == 0 && row[0].empty() && !row[columns.source].empty() && !has_figures) {
             take_title("File Name", row[columns.source]); // as the GUI names it
         } else {
             return row[columns.address] == "...";
@@ -208,13 +212,13 @@ private:
         for (const auto& [column, metric] : columns.figures) {
             const std::string_view cell = row[column];
             file_->numbers.observe(cell);
-            const auto value = cell.empty() ? 0 : file_->numbers.figure(cell); // the GUI leaves a zero blank
-            if (!value && is_garbled(cell)) {
+            const double value = cell.empty() ? 0 : file_->numbers.figure(cell); // the GUI leaves a zero blank
+            if (std::isnan(value) && is_garbled(cell)) {
                 file_->skip(number, metric + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no count");
             }
             const std::size_t position = metrics_.try_emplace(metric, metrics_.size()).first->second;
             added.values.resize(metrics_.size(), absent_number);
-            added.values[position] = value.value_or(absent_number);
+            added.values[position] = value;
         }
     }
 

@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(details_page_maps_display_names) {
         details_row("Stall Long Scoreboard", "inst", "110,75") + details_row("L2: T Sectors", "%", "40") +
         details_row("Tensor (FP)", "%", "3", "Pipe Utilization (% of active cycles)") +
         details_row("Mine (sm__mine.sum)", "", "8") +
-        R"("0","77","k","9.0","Rules","","","","","Rule","Long, wise")"
+        R"x("0","77","k","9.0","Rules","","","","","Rule","A total of 96 excessive sectors (75% of the total 128 sectors).")x"
         "\n");
     BOOST_TEST(results.row("launches")["duration_ns"].number() == 89730);
     BOOST_TEST(counter(results, "gpc__cycles_elapsed.max") == 90985);
@@ -146,6 +146,7 @@ BOOST_AUTO_TEST_CASE(details_page_maps_display_names) {
     BOOST_TEST(counter(results, "lts__t_sectors.avg.pct_of_peak_sustained_elapsed") == 40);
     BOOST_TEST(counter(results, "sm__pipe_tensor_op_hmma_cycles_active.avg.pct_of_peak_sustained_active") == 3);
     BOOST_TEST(counter(results, "sm__mine.sum") == 8);
+    BOOST_TEST(counter(results, "memory_l2_theoretical_sectors_global_ideal") == 32);
 }
 
 BOOST_AUTO_TEST_CASE(details_page_without_stalls_names_the_flag) {
@@ -184,6 +185,8 @@ BOOST_AUTO_TEST_CASE(plain_text_of_old_and_new_releases) {
     -------------- ----------- ------------
 
     OPT   Duration          us           12
+          a total of 90 excessive wavefronts (90% of the
+          total 100 wavefronts).
   old(int, float), 2021-Mar-01 19:21:19, Context 1, Stream 7
     Section: Command line profiler metrics
     ----------------- --------------- ----------
@@ -198,6 +201,7 @@ BOOST_AUTO_TEST_CASE(plain_text_of_old_and_new_releases) {
 )");
     const Node first = results.row("launches", {{"kernel", "void k<1, 2>(int)"}, {"nvtx", "step"}, {"process", "app"}});
     BOOST_TEST(first["duration_ns"].number() == 89730);
+    BOOST_TEST(counter(results, "memory_l1_wavefronts_shared_ideal") == 10);
     BOOST_TEST(counter(results, "gpc__cycles_elapsed.max") == 90985);
     BOOST_TEST(results.row("launches", {{"kernel", "old(int, float)"}})["duration_ns"].number() == 1.5e6);
     BOOST_TEST(counter(results, "smsp__inst_executed.sum", 1) == 2000);

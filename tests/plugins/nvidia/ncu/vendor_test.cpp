@@ -1,9 +1,8 @@
 // Nsight Compute's six sample reports, against what Nsight Compute itself prints of them.
 #include "read.hpp"
+#include "support/nsight_compute.hpp"
 
 #include <stallscope/text.hpp>
-
-#include <cstdlib>
 
 using namespace stallscope;
 using namespace stallscope::test;
@@ -17,23 +16,10 @@ const std::vector<std::string> samples{"instructionMix/sobelDouble",
                                        "uncoalescedGlobalAccesses/addConstDouble",
                                        "uncoalescedGlobalAccesses/addConstDouble3"};
 
-std::string installation() {
-    const char* folder = std::getenv("STALLSCOPE_NCU_DIR");
-    return folder != nullptr ? folder : source_path(".tools/nsight-compute");
-}
-
-auto needs_ncu() {
-    return boost::unit_test::precondition([](boost::unit_test::test_unit_id unit) {
-        boost::test_tools::assertion_result found(run_program({"test", "-x", installation() + "/ncu"}).status == 0);
-        found.message() << "no Nsight Compute in " << installation() << " for test " << unit;
-        return found;
-    });
-}
-
-std::string report_path(const std::string& sample) { return installation() + "/extras/samples/" + sample + ".ncu-rep"; }
+std::string report_path(const std::string& sample) { return ncu_sample(sample + ".ncu-rep"); }
 
 std::string printed(const std::string& sample, const std::string& flags, const std::string& locale = "C") {
-    Arguments command{"env", "LC_ALL=" + locale, installation() + "/ncu", "-i", report_path(sample)};
+    Arguments command{"env", "LC_ALL=" + locale, ncu_installation() + "/ncu", "-i", report_path(sample)};
     for (const std::string_view flag : words(flags)) {
         command.emplace_back(flag);
     }
