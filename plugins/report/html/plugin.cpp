@@ -19,9 +19,9 @@ constexpr std::size_t cells_in_details = 15;
 
 /// Shared tables that are worth a look even if no plugin attached a view to them.
 Document standard_views() {
-    const auto last = [](View view, int order) { return view.set("order", order).set("section", "Data").json(); };
-    return parse_json(Json::list({last(View("table", "counters", "counters", "All counters").per_launch(), 10000),
-                                  last(View("table", "launches", "launches", "All launches"), 10001)})
+    const auto last = [](View view) { return view.set("order", 1e9).set("section", "Data").json(); };
+    return parse_json(Json::list({last(View("table", "counters", "counters", "All counters").per_launch()),
+                                  last(View("table", "launches", "launches", "All launches"))})
                           .text());
 }
 

@@ -3,6 +3,7 @@ import { loadReport } from "./data/report";
 import { Run } from "./data/run";
 import { Board } from "./page/board";
 import { Contents } from "./page/contents";
+import { warnings } from "./page/diagnostics";
 import { describeInputs, TopBar } from "./page/top-bar";
 import { onSelect, selection } from "./state";
 import { element } from "./widgets/dom";
@@ -43,6 +44,7 @@ function update(): void {
 }
 
 document.title = [describeInputs(run), "stallscope"].filter(Boolean).join(" · ");
+board.element.prepend(warnings(report.run.diagnostics));
 board.element.append(footer());
 document.body.append(topBar.element, element("div.layout", {}, contents.element, board.element));
 onSelect(update);

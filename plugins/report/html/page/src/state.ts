@@ -24,6 +24,12 @@ export function select(change: Selection, step: "push" | "replace" = "push"): vo
     announce();
 }
 
+/** Selects, and scrolls to the view even if it was the selected one already. */
+export function goTo(change: Selection): void {
+    select({ view: undefined }, "replace");
+    select(change);
+}
+
 /** A change of launch or input, which also lets go of the line and the view. */
 export function refocus(focus: Pick<Selection, "launch" | "input">): Selection {
     return { launch: undefined, input: undefined, file: undefined, line: undefined, view: undefined, ...focus };

@@ -62,7 +62,10 @@ export function drawNamedBars(drawing: Drawing, label: Column, isStacked: boolea
     const bandHeight = isStacked || isSparse || series.length === 1 ? 23 : Math.min(16 * series.length + 10, 120);
     const area = plotArea(series.length > 1, isUpright);
     const [{ unit } = { unit: "" }] = series;
-    const title = (isUpright ? spec.y_title : spec.x_title) ?? (series.length === 1 ? series[0]?.name : "") ?? "";
+    const title =
+        (isUpright ? spec.y_title : spec.x_title) ??
+        (series.length === 1 && series[0]?.name !== "value" ? series[0]?.name : "") ??
+        "";
     const figures = { ...valueAxis(isUpright ? "y" : "x", title, unit), max: spec.max };
     const describe = (band: number) =>
         series

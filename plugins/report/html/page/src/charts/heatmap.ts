@@ -44,7 +44,8 @@ export function drawHeatmap(drawing: Drawing): Drawn {
     const [across, down] = [new Bands(drawing, x), new Bands(drawing, y)];
     const edges = across.edges();
     const [low, high] = extent(numbers(rows, value));
-    const scale: [number, number] = [Math.min(low, 0), high > Math.min(low, 0) ? high : 1];
+    const floor = low > high / 2 && low < high ? low : Math.min(low, 0); // from zero, an even load is one colour
+    const scale: [number, number] = [floor, high > floor ? high : 1];
     const shadeOf = (row: number) =>
         Math.min(shades - 1, Math.floor((shades * (value.number(row) - scale[0])) / (scale[1] - scale[0])));
     const cells = sortRows(

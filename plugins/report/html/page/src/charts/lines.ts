@@ -63,7 +63,13 @@ function marks({ spec, side }: Drawing): LineSeriesOption {
         markLine: {
             symbol: "none",
             lineStyle: { color: colour("muted"), type: "dotted" },
-            label: { show: rows.length <= 10, position: "insideEndBottom", color: colour("muted"), fontSize: 10 },
+            label: {
+                show: rows.length <= 10,
+                position: "insideEndTop",
+                backgroundColor: colour("card"),
+                color: colour("muted"),
+                fontSize: 10,
+            },
             emphasis: { label: { show: true } },
             data: rows.slice(0, 1000).map((row) => ({
                 xAxis: x.number(row),

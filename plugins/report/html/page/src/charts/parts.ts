@@ -3,7 +3,7 @@ import type { LegendComponentOption, TooltipComponentOption } from "echarts";
 import { formatTick, printable, shortened, ticksShow } from "../data/format";
 import { groupRows, type Column, type Rows } from "../data/frame";
 import { basisOf, titleOf, unitOf, type Drawing } from "../drawing";
-import { colour, seriesColour } from "../widgets/theme";
+import { colour, coloured } from "../widgets/theme";
 
 /** One line, or one colour of bars: a value column within one value of `series`. */
 export interface Series {
@@ -17,16 +17,17 @@ export interface Series {
 
 export function seriesOf(drawing: Drawing, values = drawing.frame.pick(drawing.spec.values)): Series[] {
     const by = drawing.frame.column(drawing.spec.series);
-    return [...groupRows(drawing.rows, by)]
+    const all = [...groupRows(drawing.rows, by)]
         .flatMap(([group, rows]) => values.map((value) => ({ group, rows, value })))
         .filter(({ rows, value }) => rows.some((row) => value.has(row)))
-        .map(({ group, rows, value }, index) => {
+        .map(({ group, rows, value }) => {
             const prefix = group && !by.isText ? `${titleOf(drawing, by)} ${group}` : group;
             const name = [prefix, (values.length > 1 || !group) && titleOf(drawing, value)].filter(Boolean).join(" ");
             const first = rows[0] ?? 0;
             const isAssumed = basisOf(drawing, value, first) === "assumed";
-            return { name, value, rows, unit: unitOf(drawing, value, first), colour: seriesColour(index), isAssumed };
+            return { name, value, rows, unit: unitOf(drawing, value, first), isAssumed };
         });
+    return coloured(all);
 }
 
 export function axisTitle(title: string, unit: string): string {

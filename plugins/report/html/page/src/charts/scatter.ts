@@ -1,7 +1,7 @@
 // Points, on linear or logarithmic axes.
 import type { EChartsOption, ScatterSeriesOption } from "echarts";
 import { printable, shortened } from "../data/format";
-import { extent } from "../data/frame";
+import { extent, groupRows } from "../data/frame";
 import { figureText, titleOf, type Drawing, type Drawn } from "../drawing";
 import { colour } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
@@ -36,6 +36,9 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
     const isDrawn = (row: number) => fits(x.number(row), spec.log_x) && fits(y.number(row), spec.log_y);
     const all = seriesOf(drawing, [y]).map((series) => ({ ...series, rows: series.rows.filter(isDrawn) }));
     const isFew = drawing.rows.length <= pointsWithLabels;
+    // A label that several points share is written once.
+    const named = [...groupRows(isFew ? drawing.rows.filter(isDrawn) : [], label)];
+    const captions = new Map(named.map(([name, [row]]) => [row, shortened(printable(name), 28)]));
     const series = all.map(
         ({ name, rows, colour: fill, isAssumed }): ScatterSeriesOption => ({
             type: "scatter",
@@ -51,7 +54,7 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
                 show: isFew && label.exists,
                 position: "bottom",
                 color: colour("text"),
-                formatter: ({ dataIndex }) => shortened(printable(label.text(rows[dataIndex] ?? -1)), 28),
+                formatter: ({ dataIndex }) => captions.get(rows[dataIndex] ?? -1) ?? "",
             },
         }),
     );

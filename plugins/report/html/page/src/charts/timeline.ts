@@ -2,7 +2,7 @@
 import { formatValue, printable } from "../data/format";
 import { extent, groupRows, numbers } from "../data/frame";
 import { cellText, titleOf, type Drawing, type Drawn } from "../drawing";
-import { seriesColour } from "../widgets/theme";
+import { coloured } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
 import { Bands } from "./bands";
 import { mount } from "./chart";
@@ -48,7 +48,7 @@ export function drawTimeline(drawing: Drawing): Drawn {
     const [track, start, end] = [frame.column(spec.track), frame.column(spec.start), frame.column(spec.end)];
     const tracks = new Bands(drawing, track);
     const groups = [...groupRows(rows, frame.column(spec.category))];
-    const categories = groups.map(([name, members], at) => ({ name, members, colour: seriesColour(at) }));
+    const categories = coloured(groups.map(([name, members]) => ({ name, members })));
     const spans = categories.flatMap((category) =>
         category.members.map((row): Span => {
             const label = printable(frame.column(spec.label).text(row));

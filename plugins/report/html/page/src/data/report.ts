@@ -9,6 +9,7 @@ export interface Spec {
     section?: string;
     note?: string;
     order?: number;
+    limit?: number;
     titles?: Record<string, string>;
     split?: string;
     unit?: string;

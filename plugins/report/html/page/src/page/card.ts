@@ -6,7 +6,7 @@ import { drawRoofline } from "../charts/roofline";
 import { drawScatter } from "../charts/scatter";
 import { drawStacked } from "../charts/stacked";
 import { drawTimeline } from "../charts/timeline";
-import { formatNumber, printable } from "../data/format";
+import { formatNumber, printable, shortened } from "../data/format";
 import { groupRows, partOf, type Part } from "../data/frame";
 import type { View } from "../data/report";
 import { titleOf, type Drawing, type Drawn } from "../drawing";
@@ -43,6 +43,15 @@ const kinds = new Map<string, Kind>([
 
 const cardsOfASplit = 24;
 
+function lacksValues({ spec, frame, rows }: Drawing): boolean {
+    const columns = frame.pick(spec.values ?? [spec.value ?? spec.y ?? ""]);
+    return spec.kind !== "flow" && columns.length > 0 && !columns.some((column) => rows.some((row) => column.has(row)));
+}
+
+function nothingToDraw(): Drawn {
+    return { content: element("p.note", {}, "Nothing to draw: every value is absent."), compact: true };
+}
+
 function dataSwitch(drawing: Drawing, chart: Element): HTMLElement {
     let rows: Element | undefined;
     const toggle = button("Data", "Show the figures as a table", () => {
@@ -58,7 +67,7 @@ function dataSwitch(drawing: Drawing, chart: Element): HTMLElement {
 
 function card(kind: Kind, given: Omit<Drawing, "tools">, notes: string[]): HTMLElement {
     const drawing = { ...given, tools: element("div.tools") };
-    const { content, compact } = kind.draw(drawing);
+    const { content, compact } = kind.isChart && lacksValues(drawing) ? nothingToDraw() : kind.draw(drawing);
     if (kind.isChart) {
         drawing.tools.append(dataSwitch(drawing, content));
     }
@@ -95,7 +104,8 @@ export function cardsOf(view: View, page: Drawing["page"], signal: AbortSignal):
     const groups = [...groupRows(part.rows, by)];
     const cardsFrom = (first: number): HTMLElement[] => {
         const cards = groups.slice(first, first + cardsOfASplit).map(([name, rows], at) => {
-            const value = name && !by.isText ? `${titleOf(whole, by)} ${name}` : name;
+            const isImplied = by.name === "input" && groups.length === 1;
+            const value = isImplied ? "" : name && !by.isText ? `${titleOf(whole, by)} ${name}` : shortened(name, 80);
             const title = printable([spec.title, value].filter(Boolean).join(": "));
             const notes = [first + at === 0 ? printable(spec.note ?? "") : "", thinningNote(kind, part)];
             return card(kind, { ...whole, rows, title }, notes.filter(Boolean));

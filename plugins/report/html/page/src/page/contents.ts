@@ -1,6 +1,6 @@
 // The list of views beside the page. It marks the one in sight, and unfolds only that one's section.
 import { printable } from "../data/format";
-import { linkTo, select } from "../state";
+import { goTo, linkTo } from "../state";
 import { element } from "../widgets/dom";
 import type { Section } from "./board";
 
@@ -38,8 +38,7 @@ export class Contents {
         const link = element("a", { href: linkTo({ view }), title }, title);
         link.addEventListener("click", (event) => {
             event.preventDefault();
-            select({ view: undefined }, "replace"); // so that following the same link again scrolls again
-            select({ view });
+            goTo({ view });
         });
         return link;
     }

@@ -1,17 +1,32 @@
 // What was skipped or missing, behind a button that counts it.
-import { counted, printable } from "../data/format";
+import { counted, formatNumber, printable } from "../data/format";
 import { groupRows, partOf, type Frame } from "../data/frame";
 import type { Slice } from "../data/report";
 import { button, element } from "../widgets/dom";
 
 const severities = ["error", "warning", "note"];
 const mostListed = 1000;
+const warningsOnTop = 2;
 
 function entry(frame: Frame, row: number): HTMLElement {
     const text = (name: string) => printable(frame.column(name).text(row));
     const place = text("place").includes(text("input")) ? text("place") : `${text("input")} ${text("place")}`;
     const severity = element("span.severity", { "data-severity": text("severity") }, text("severity"));
     return element("li", {}, severity, element("div", {}, text("message"), element("small", {}, place)));
+}
+
+/** The first errors and warnings, which may be about the very figures below them. */
+export function warnings(slice: Slice): HTMLElement {
+    const { frame, rows } = partOf(slice);
+    const bySeverity = groupRows(rows, frame.column("severity"));
+    const grave = ["error", "warning"].flatMap((severity) => bySeverity.get(severity) ?? []);
+    const rest = grave.length - warningsOnTop;
+    return element(
+        "ul.diagnostics.warnings",
+        {},
+        ...grave.slice(0, warningsOnTop).map((row) => entry(frame, row)),
+        rest > 0 && element("li.note", {}, `and ${formatNumber(rest)} more under Diagnostics`),
+    );
 }
 
 export function diagnosticsButton(slice: Slice): HTMLElement {

@@ -3,7 +3,7 @@ import { fixed, printable, shortened } from "../data/format";
 import { figure, type Drawing, type Drawn } from "../drawing";
 import { linkTo, refocus } from "../state";
 import { button, element, meter } from "../widgets/dom";
-import { lineLink } from "../widgets/line-link";
+import { lineLink, placeOf } from "../widgets/line-link";
 import { highlighted } from "./code";
 
 const findingsAtOnce = 8;
@@ -39,7 +39,7 @@ function finding(drawing: Drawing, row: number): HTMLElement {
         {},
         element("h4", {}, printable(text("cause"))),
         drawing.scope !== "launch" && kernelLink(drawing, row),
-        lineLink(drawing, row),
+        lineLink(drawing, placeOf(drawing, row)),
         source && element("code", {}, ...highlighted(source, false)),
     );
     const working = text("explanation").split("\n").map(printable).join("\n");

@@ -208,5 +208,9 @@ class Listing {
 }
 
 export function drawListing(drawing: Drawing): Drawn {
-    return { content: new Listing(drawing).element, compact: true };
+    const content = new Listing(drawing).element;
+    drawing.tools.append(
+        button("⇔", "Take the whole width, or share it", () => content.closest(".card")?.classList.toggle("compact")),
+    );
+    return { content, compact: true };
 }

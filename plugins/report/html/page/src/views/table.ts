@@ -5,7 +5,7 @@ import { cellText, figure, titleOf, type Drawing, type Drawn } from "../drawing"
 import { onSelect, refocus, select } from "../state";
 import { button, element, meter, searchBox } from "../widgets/dom";
 import { Grid } from "../widgets/grid";
-import { lineLink } from "../widgets/line-link";
+import { lineLink, placeOf } from "../widgets/line-link";
 import { pivoted, transposed } from "./pivot";
 
 const rowsShownWhole = 45;
@@ -13,7 +13,7 @@ const rowsOfTheIndex = 6; // the findings below it must stay in sight
 const rowsWorthASearch = 12;
 const columnsWorthTransposing = 12;
 const barCharacters = 9;
-const compactCharacters = 66;
+const compactCharacters = 76;
 
 /** Whether it is the list of kernels that the page opens with. */
 export function isIndex({ spec }: Pick<Drawing, "spec">): boolean {
@@ -26,6 +26,15 @@ export function columnWidth(drawing: Drawing, column: Column, most = 60): number
     const sample = drawing.rows.filter((_, at) => at < 30 || at % step === 0);
     const lengths = sample.map((row) => cellText(drawing, column, row).length + 1);
     return Math.min(most, Math.max(titleOf(drawing, column).length + 1, ...lengths));
+}
+
+function rowsInSight(drawing: Drawing): number | undefined {
+    if (isIndex(drawing)) {
+        return rowsOfTheIndex;
+    }
+    // A view with a `limit` is a ranking, whose tail is of less interest.
+    const [most, inSight] = drawing.spec.limit === undefined ? [rowsShownWhole, 18] : [18, 12];
+    return drawing.rows.length > most ? inSight : undefined;
 }
 
 class TableView {
@@ -54,15 +63,16 @@ class TableView {
         this.sorted = rows;
         this.head = columns.map((column) => this.heading(column));
         const widths = columns.map((at) => columnWidth(drawing, at) + (this.barScales.has(at) ? barCharacters : 0));
+        const textWidths = widths.map((width, at) => (columns[at]?.isText ? width : 0));
         this.characters = widths.reduce((sum, width) => sum + width + 2, 0);
 
         this.grid = new Grid({
             label: drawing.title,
             head: this.head,
             widths,
-            stretch: widths.indexOf(Math.max(...widths)),
+            stretch: textWidths.indexOf(Math.max(...textWidths)),
             rowHeight: 28,
-            limit: isIndex(drawing) ? rowsOfTheIndex : rows.length > rowsShownWhole ? 18 : undefined,
+            limit: rowsInSight(drawing),
             render: (row) => this.line(row),
             activate: (row) => this.choose(row),
         });
@@ -105,7 +115,10 @@ class TableView {
     }
 
     private cell(column: Column, row: number): HTMLTableCellElement {
-        const link = column.name === "line" && column.has(row) && lineLink(this.drawing, row, column.text(row));
+        const link =
+            column.name === "line" &&
+            column.has(row) &&
+            lineLink(this.drawing, placeOf(this.drawing, row), column.text(row));
         const content = link || figure(this.drawing, column, row);
         const scale = this.barScales.get(column);
         if (scale !== undefined && column.has(row)) {
@@ -155,7 +168,8 @@ class TableView {
 
 function shownColumns({ spec, frame, rows, scope }: Drawing): Column[] {
     if (spec.columns) {
-        return frame.pick(spec.columns);
+        // An absent figure is worth showing; a column of empty remarks is not.
+        return frame.pick(spec.columns).filter((column) => !column.isText || rows.some((row) => column.text(row)));
     }
     const implied = [spec.split, ...{ run: [], input: ["input"], launch: ["launch", "input", "kernel"] }[scope]];
     return frame.columns.filter((column) => !implied.includes(column.name) && rows.some((row) => column.has(row)));
@@ -169,5 +183,8 @@ export function drawTable(given: Drawing): Drawn {
         drawing = transposed(drawing, shownColumns(drawing), only);
     }
     const table = new TableView(drawing, shownColumns(drawing));
+    if (!isIndex(drawing)) {
+        table.grid.element.style.maxWidth = `max(760px, ${1.5 * table.characters}ch)`; // keeps figures near their names
+    }
     return { content: table.grid.element, compact: !isIndex(drawing) && table.characters <= compactCharacters };
 }

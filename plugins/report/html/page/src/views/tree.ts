@@ -3,6 +3,7 @@ import { printable } from "../data/format";
 import { groupRows, largestSize, type Rows } from "../data/frame";
 import { figure, type Drawing, type Drawn } from "../drawing";
 import { button, element, meter, onKeys } from "../widgets/dom";
+import { lineLink } from "../widgets/line-link";
 
 const nodesShownOpen = 16;
 let treesMade = 0;
@@ -84,7 +85,9 @@ class TreeView {
         const [value, role, detail] = [frame.column("value"), this.text("role", row), this.text("detail", row)];
         const unit = this.text("unit", row) || value.unit;
         const scale = unit === "share" ? 1 : (this.scales.get(this.text("unit", row)) ?? 1);
-        const label = element("span.label", {}, printable(this.text("label", row) || this.text("node", row)));
+        const name = printable(this.text("label", row) || this.text("node", row));
+        const [, file = "", number = ""] = (role === "line" ? /^(.*):(\d+)$/.exec(name) : null) ?? [];
+        const label = element("span.label", {}, lineLink(this.drawing, { file, line: number }, name) ?? name);
         const line = element(
             "div.node",
             { role: "treeitem", id: `${this.id}-${at}`, "aria-level": depth + 1, "data-role": role },

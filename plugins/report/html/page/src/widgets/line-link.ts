@@ -1,11 +1,21 @@
 import { baseName, printable } from "../data/format";
 import type { Drawing } from "../drawing";
-import { linkTo, select } from "../state";
+import { goTo, linkTo } from "../state";
 import { element } from "./dom";
 
-/** A row's `file:line`, as a link if a listing has that line. */
-export function lineLink({ frame, page }: Drawing, row: number, label?: string): HTMLElement | undefined {
-    const [file = "", line = "", launch] = ["file", "line", "launch"].map((name) => frame.column(name).text(row));
+interface Place {
+    file: string;
+    line: string;
+    launch?: string;
+}
+
+export function placeOf({ frame }: Drawing, row: number): Place {
+    const text = (name: string) => frame.column(name).text(row);
+    return { file: text("file"), line: text("line"), launch: text("launch") };
+}
+
+/** `file:line`, as a link if a listing has that line. */
+export function lineLink({ page }: Drawing, { file, line, launch }: Place, label?: string): HTMLElement | undefined {
     if (!file && !line) {
         return undefined;
     }
@@ -18,8 +28,7 @@ export function lineLink({ frame, page }: Drawing, row: number, label?: string):
     const link = element("a.place", { href: linkTo(target), title: printable(file) }, text);
     link.addEventListener("click", (event) => {
         event.preventDefault();
-        select({ view: undefined }, "replace"); // so that following the same link again scrolls again
-        select(target);
+        goTo(target);
     });
     return link;
 }

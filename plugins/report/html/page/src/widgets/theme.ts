@@ -11,9 +11,20 @@ const series = [
     ...["#d9b021", "#e272b7", "#8a6a4f", "#8fb83a", "#7c8aa0", "#4650b8"],
 ];
 
-/** Readable in both themes. Past the list, hues are a golden angle apart. */
-export function seriesColour(index: number): string {
-    return series[index] ?? `hsl(${Math.round(index * 137.5) % 360}, 55%, ${48 + 9 * (index % 3)}%)`;
+/** States that readers expect in a certain colour. */
+const conventional = new Map([
+    ["idle", "#aab3c2"],
+    ["stall", "#dc4a5b"],
+    ["wait", "#d9b021"],
+    ["exec", "#2ba574"],
+]);
+
+/** A colour for each, readable in both themes. Past the list, hues are a golden angle apart. */
+export function coloured<Item extends { name: string }>(items: Item[]): (Item & { colour: string })[] {
+    const expected = items.map(({ name }) => (items.length > 1 ? conventional.get(name.toLowerCase()) : undefined));
+    const free = series.filter((candidate) => !expected.includes(candidate));
+    const spare = (at: number) => `hsl(${Math.round(at * 137.5) % 360}, 55%, ${48 + 9 * (at % 3)}%)`;
+    return items.map((item, at) => ({ ...item, colour: expected[at] ?? free.shift() ?? spare(at) }));
 }
 
 const heat = ["#fdf3d8", "#fdc86c", "#f5843a", "#d13d45", "#7d1d5c"];
