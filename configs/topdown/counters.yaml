@@ -37,7 +37,10 @@ quantities:
   dram_has_room: [not (dram_percent >= $saturated_percent)]
   tlb_percent: [tlb_sol, mmu_sol, gpcmmu_sol]
   memory_percent:
-    - MAX(COALESCE(l1_percent, 0), COALESCE(tlb_percent, 0), COALESCE(l2_percent, 0), COALESCE(dram_percent, 0))
+    - >-
+      MAX(COALESCE(l1_percent, 0), COALESCE(tlb_percent, 0), COALESCE(l2_percent, 0), COALESCE(dram_percent, 0))
+      if COALESCE(l1_percent, tlb_percent, l2_percent, dram_percent) >= 0 else None
+  memory_has_room: [not (memory_percent >= $saturated_percent)]
   tensor_percent:
     - sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active
     - sm__pipe_tensor_cycles_active_v2.avg.pct_of_peak_sustained_active
@@ -71,7 +74,7 @@ quantities:
       MIN(COALESCE(limit_blocks, 1e9), COALESCE(limit_registers, 1e9), COALESCE(limit_shared_memory, 1e9),
       COALESCE(limit_warps, 1e9), COALESCE(limit_barriers, 1e9))
   # More warps hide latency only while there is room for them and no memory level is saturated.
-  more_warps_help: [theoretical_warps < 0.75 * max_warps and memory_percent < $saturated_percent]
+  more_warps_help: [theoretical_warps < 0.75 * max_warps and memory_has_room]
 
   # Shared memory.
   shared_load_conflict_count:

@@ -40,11 +40,11 @@ reasons:
                 value: l1_percent / 100
                 unit: share
                 when: l1_percent == memory_percent
-              - {figure: l1_hit_rate, label: L1 hit rate, unit: share, collect: l1tex__t_sector_hit_rate.pct}
+              - {figure: l1_hit_rate, label: L1 hit rate, unit: share, collect: --set full}
               - figure: lines_per_load
                 label: Lines per access
                 basis: derived
-                collect: l1tex__t_set_accesses.sum,l1tex__t_requests.sum
+                collect: --set full
                 when: not (global_requests == 0)
               - {figure: bytes_per_load, label: Fetched per load, unit: byte, basis: derived}
               - {figure: set_conflicts, label: Set conflicts per load, basis: derived, when: set_conflicts > 0}
@@ -98,7 +98,7 @@ reasons:
                 value: dram_percent / 100
                 unit: share
                 when: dram_percent == memory_percent
-              - {figure: l2_miss_rate, label: L2 miss rate, unit: share, basis: derived, collect: lts__t_sector_hit_rate.pct}
+              - {figure: l2_miss_rate, label: L2 miss rate, unit: share, basis: derived, collect: --set full}
               - {figure: dram_bytes_read, label: Read, unit: byte}
               - {figure: accesses_per_activate, label: Accesses per activate}
               - {figure: dram_banks, label: Banks in use}
@@ -114,22 +114,21 @@ reasons:
         value: achieved_warps / max_warps
         unit: share
         children:
-          - {figure: achieved_warps, label: Achieved, unit: warps, collect: sm__warps_active.avg.per_cycle_active}
-          - {figure: theoretical_warps, label: Theoretical, unit: warps}
+          - {figure: achieved_warps, label: Achieved warps, collect: --set full}
+          - {figure: theoretical_warps, label: Theoretical warps}
           - figure: max_warps
-            label: Maximum
-            unit: warps
+            label: Maximum warps
             when: achieved_warps >= 0 or theoretical_warps >= 0
             assumed_when: not (max_warps == reported_max_warps)
           - {figure: registers, label: Registers per thread}
           - {figure: block_size, label: Threads per block}
-          - {figure: limit_registers, label: Blocks limited by registers to, when: limit_registers == lowest_limit}
+          - {figure: limit_registers, label: Block limit set by registers, when: limit_registers == lowest_limit}
           - figure: limit_shared_memory
-            label: Blocks limited by shared memory to
+            label: Block limit set by shared memory
             when: limit_shared_memory == lowest_limit
-          - {figure: limit_warps, label: Blocks limited by their size to, when: limit_warps == lowest_limit}
-          - {figure: limit_blocks, label: Blocks limited by block slots to, when: limit_blocks == lowest_limit}
-          - {figure: limit_barriers, label: Blocks limited by barriers to, when: limit_barriers == lowest_limit}
+          - {figure: limit_warps, label: Block limit set by warp slots, when: limit_warps == lowest_limit}
+          - {figure: limit_blocks, label: Block limit set by block slots, when: limit_blocks == lowest_limit}
+          - {figure: limit_barriers, label: Block limit set by barriers, when: limit_barriers == lowest_limit}
           - advice: Use fewer registers (__launch_bounds__ or -maxrregcount), as far as nothing spills.
             when: more_warps_help and limit_registers == lowest_limit
           - advice: Use less shared memory per block, so that more blocks fit.
@@ -139,7 +138,7 @@ reasons:
           - advice: Small blocks use up the block slots. Put 128 or more threads in each.
             when: more_warps_help and limit_blocks == lowest_limit
           - advice: Far fewer warps run than would fit. Launch more blocks, and give them equal work.
-            when: achieved_warps < 0.5 * theoretical_warps and memory_percent < $saturated_percent
+            when: achieved_warps < 0.5 * theoretical_warps and memory_has_room
       - advice: Start several independent loads before using any, or make each load wider.
         when: memory_percent < 60
   short_scoreboard:
@@ -151,12 +150,12 @@ reasons:
         label: Bank conflicts per shared load
         basis: derived
         when: not (shared_load_conflicts <= $conflict_threshold)
-        collect: l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum,smsp__sass_inst_executed_op_shared_ld.sum
+        collect: --set full
       - figure: shared_store_conflicts
         label: Bank conflicts per shared store
         basis: derived
         when: not (shared_store_conflicts <= $conflict_threshold)
-        collect: l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum,smsp__sass_inst_executed_op_shared_st.sum
+        collect: --set full
       - advice: Pad or swizzle the shared array, so that a warp's threads reach different banks.
         when: shared_load_conflicts > $conflict_threshold or shared_store_conflicts > $conflict_threshold
       - advice: FP64 results are slow to arrive on this chip. Use float where its precision is enough.
@@ -202,8 +201,8 @@ reasons:
       - {figure: tensor_utilisation, label: Tensor cores busy, value: tensor_percent / 100, unit: share, when: tensor_percent > 5}
       - ranked: [pipes]
         by: utilisation
-        label: the pipes' utilisation
-        collect: regex:sm__inst_executed_pipe_.*.avg.pct_of_peak_sustained_active
+        label: Utilisation of each pipe
+        collect: --set full
       - advice: The FP64 pipe sets the pace. Use float, in literals too (1.0f), where its precision is enough.
         when: fp64_percent > $busy_pipe_percent
       - advice: Do less work on the busiest pipe, or move some of it to an idle one.
@@ -214,8 +213,8 @@ reasons:
     advice_when: dram_has_room
     children:
       - ranked: [instruction_classes, opcodes]
-        label: the instruction mix
-        collect: regex:sm__sass_thread_inst_executed_op_.*_pred_on.sum
+        label: Instruction mix
+        collect: --set full (the report itself, or its raw page with --print-metric-instances details)
       - advice: Give each thread independent work to interleave, by unrolling or with several accumulators.
   dispatch_stall:
     label: Dispatch stall

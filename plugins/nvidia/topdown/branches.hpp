@@ -18,7 +18,7 @@ struct Branch {
     Series when{1.0};
     Series assumed_when;
     Series advice_when{1.0};         ///< of a reason: holds for all advice below it
-    std::string_view collect;        ///< the metrics that would give it a value
+    std::string_view collect;        ///< ncu's flags that would give it a value
     std::vector<std::string> groups; ///< of a ranked branch: the first that has members is used
     std::vector<Branch> children;
 };

@@ -168,8 +168,7 @@ void Grower::grow_lines(const Branch& reason) {
 
 void Grower::count_gap(const Branch& branch) {
     if (!branch.collect.empty()) {
-        Gaps::Metrics& metrics = gaps_.metrics[branch.collect];
-        metrics = {branch.label, metrics.launches + 1};
+        ++gaps_.figures[branch.collect][branch.label];
     }
 }
 

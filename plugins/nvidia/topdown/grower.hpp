@@ -10,15 +10,11 @@ namespace stallscope::topdown {
 
 /// What the trees lack, counted in launches.
 struct Gaps {
-    struct Metrics {
-        std::string_view label;
-        std::size_t launches = 0;
-    };
     std::size_t no_issue_rate = 0;
     std::size_t no_reasons = 0;
     std::size_t few_reasons = 0;
     std::size_t no_device = 0;
-    std::map<std::string_view, Metrics> metrics; ///< by the names to collect
+    std::map<std::string_view, std::map<std::string_view, std::size_t>> figures; ///< by ncu's flags, then by label
 };
 
 class Grower {

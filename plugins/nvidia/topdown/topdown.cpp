@@ -31,17 +31,16 @@ void report_gaps(Context& context, const Gaps& gaps, std::size_t launches) {
                                      "one with --device",
                                      among(gaps.no_device)));
     }
-    if (gaps.metrics.empty() || gaps.no_reasons == launches) { // --set full brings the rest too
+    if (gaps.no_reasons == launches) { // --set full brings the rest too
         return;
     }
-    std::vector<std::string> labels;
-    std::vector<std::string_view> metrics;
-    for (const auto& [names, gap] : gaps.metrics) {
-        labels.push_back(std::string(gap.label) + among(gap.launches));
-        metrics.push_back(names);
+    for (const auto& [flags, figures] : gaps.figures) {
+        std::vector<std::string> labels;
+        for (const auto& [label, count] : figures) {
+            labels.push_back(fmt::format("\"{}\"{}", label, among(count)));
+        }
+        context.note("", fmt::format("the stall tree lacks {}; collect with ncu {}", join(labels, ", "), flags));
     }
-    context.note("", fmt::format("the stall tree lacks: {}; collect with ncu --metrics '{}'", join(labels, ", "),
-                                 join(metrics, ",")));
 }
 
 class TopDown : public Analyzer {

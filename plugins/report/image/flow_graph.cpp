@@ -54,7 +54,7 @@ std::string flow_source(const Scene& scene) {
     for (std::size_t number = 0; number < boxes.size(); ++number) {
         body += card(node_id(boxes[number].first, number), boxes[number].second, faint, 80);
     }
-    return document(scene, notes, "nodesep=0.3, ranksep=0.25", body + arrows);
+    return document(scene, notes, "nodesep=0.4, ranksep=0.45", body + arrows);
 }
 
 } // namespace stallscope::image::dot

@@ -50,7 +50,8 @@ Cloud cloud_of(const Slice& slice, bool log_x, bool log_y, Chart& chart) {
         cloud.size += set.points.size();
     }
     if (off_axis != 0) {
-        chart.note(fmt::format("{} point(s) have no place on these axes.", off_axis));
+        chart.note(
+            fmt::format("Not drawn: {} point(s) that are infinite, or not above 0 on a logarithmic axis.", off_axis));
     }
     if (cloud.size > most_distinct_points) {
         chart.note("Thinned: points that would cover each other are drawn once.");
@@ -58,7 +59,19 @@ Cloud cloud_of(const Slice& slice, bool log_x, bool log_y, Chart& chart) {
     return cloud;
 }
 
+/// How many later series cover a point. It is drawn that much larger, and so shows as a ring.
+double sets_over(Point centre, const PointSet& own, const Cloud& cloud, const Plot& plot) {
+    const auto covers = [&](const Point& other) {
+        return std::hypot(plot.x(other.x) - centre.x, plot.y(other.y) - centre.y) < 2;
+    };
+    return static_cast<double>(
+        std::count_if(&own + 1, cloud.sets.data() + cloud.sets.size(), [&](const PointSet& later) {
+            return std::any_of(later.points.begin(), later.points.end(), covers);
+        }));
+}
+
 void draw_cloud(Canvas& canvas, const Plot& plot, const Cloud& cloud, LabelPlacer& placer) {
+    constexpr std::size_t most_with_rings = 200;
     const bool dense = cloud.size > most_distinct_points;
     const double radius = std::clamp(30 / std::sqrt(static_cast<double>(cloud.size + 1)), 1.6, 4.5);
     std::set<std::pair<long, long>> covered;
@@ -66,6 +79,10 @@ void draw_cloud(Canvas& canvas, const Plot& plot, const Cloud& cloud, LabelPlace
         std::vector<Point> centres;
         for (const Point& point : set.points) {
             const Point centre = plot.at(point.x, point.y);
+            if (const double hidden = cloud.size <= most_with_rings ? sets_over(centre, set, cloud, plot) : 0;
+                hidden > 0) {
+                canvas.dots({centre}, radius + (1.6 * std::min(hidden, 3.0)), set.color);
+            }
             if (!dense || covered.emplace(std::lround(centre.x / 2), std::lround(centre.y / 2)).second) {
                 centres.push_back(centre);
             }
@@ -75,8 +92,12 @@ void draw_cloud(Canvas& canvas, const Plot& plot, const Cloud& cloud, LabelPlace
     for (const Labelled& label : cloud.labels) {
         placer.avoid(plot.at(label.at.x, label.at.y));
     }
+    std::set<std::tuple<long, long, std::string>> written; // several series may label one spot alike
     for (const Labelled& label : cloud.labels) {
-        placer.beside(plot.at(label.at.x, label.at.y), label.text);
+        const Point at = plot.at(label.at.x, label.at.y);
+        if (written.emplace(std::lround(at.x / 8), std::lround(at.y / 8), label.text).second) {
+            placer.beside(at, label.text);
+        }
     }
 }
 
@@ -127,7 +148,7 @@ void draw_roof(Canvas& canvas, const Plot& plot, const Roof& roof, const Range& 
         const Point end = plot.at(to, to * ceiling.value);
         canvas.stroke({start, end}, muted, 1.5, ceiling.assumed);
         const double angle = std::atan2(end.y - start.y, end.x - start.x);
-        label_start = previous < 1.6 * ceiling.value ? label_start + 150 : 14; // clear of a close neighbour's label
+        label_start = previous < 1.9 * ceiling.value ? label_start + 150 : 14; // clear of a close neighbour's label
         previous = ceiling.value;
         canvas.text({start.x + (label_start * std::cos(angle)) + (9 * std::sin(angle)),
                      start.y + (label_start * std::sin(angle)) - (9 * std::cos(angle))},

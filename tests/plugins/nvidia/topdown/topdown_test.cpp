@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(the_mix_counts_each_instruction_once, *tolerance(1e-12)) {
     };
     const Results results = tree_of(launch({{"wait", 1}}, {{op("fp32"), 30}, {op("ffma"), 30}, {op("integer"), 10}}));
     BOOST_TEST(value(results, "wait.fp32") == 0.75);
-    BOOST_TEST(tree_of(launch({{"wait", 1}}, {{op("ffma"), 30}})).says("the instruction mix"));
+    BOOST_TEST(tree_of(launch({{"wait", 1}}, {{op("ffma"), 30}})).says("Instruction mix"));
 }
 
 BOOST_AUTO_TEST_CASE(conflicts_show_only_when_measured_and_high, *tolerance(1e-12)) {
@@ -184,7 +184,7 @@ BOOST_AUTO_TEST_CASE(conflicts_show_only_when_measured_and_high, *tolerance(1e-1
 
     const Results unmeasured = tree_of(launch(stalls));
     BOOST_TEST(unmeasured.table("tree").size() == 3U);
-    BOOST_TEST(unmeasured.says("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum"));
+    BOOST_TEST(unmeasured.says(R"("Bank conflicts per shared store"; collect with ncu --set full)"));
 }
 
 BOOST_AUTO_TEST_CASE(every_tied_limit_is_named, *tolerance(1e-12)) {
