@@ -58,6 +58,12 @@ void set_figure(Device& device, std::string_view name, double value, const std::
     device.figures[std::string(name)] = name == "max_share" && value > 1 ? value / 100 : value;
 }
 
+void add_capability(Device& device, std::string_view text, const std::string& place) {
+    if (device.capabilities.emplace_back(parse_capability(text)) == unknown_capability) {
+        throw InputError(place, "expected a compute capability, such as 8.6");
+    }
+}
+
 Device read_yaml(const std::string& path, const Node& settings) {
     std::vector<std::string> known{"name", "aliases", "compute_capabilities"};
     const std::size_t first_figure = known.size();
@@ -76,7 +82,7 @@ Device read_yaml(const std::string& path, const Node& settings) {
     Device device{file["name"].string(stem(path)), file["aliases"].strings(), {}, {}};
     device.aliases.emplace(device.aliases.begin(), stem(path));
     for (const std::string& capability : file["compute_capabilities"].strings()) {
-        device.capabilities.push_back(parse_capability(capability));
+        add_capability(device, capability, file["compute_capabilities"].place());
     }
     for (const Node entry : file) {
         const auto position =
@@ -96,7 +102,8 @@ Device read_ini(Context& context, const std::string& path) {
     Device device{std::string(stem(path)), {}, {}, {}};
     LineReader lines(context, path);
     for (std::string_view line; lines.next(line);) {
-        line = trim(line.substr(0, line.find_first_of("#;")));
+        const std::string plain = replace_all(line.substr(0, line.find_first_of("#;")), "\u00a0", " ");
+        line = trim(plain);
         if (line.empty() || line.starts_with('[')) {
             continue;
         }
@@ -106,9 +113,10 @@ Device read_ini(Context& context, const std::string& path) {
         }
         const std::string key = replace_all(to_lower(trim(line.substr(0, separator))), "max_active", "max_avtive");
         // No figure is large enough to need a thousands separator, so a comma is a decimal mark.
-        const std::string value = replace_all(trim(line.substr(separator + 1)), ",", ".");
+        std::string value = replace_all(trim(line.substr(separator + 1)), ",", ".");
+        std::erase_if(value, [](char c) { return c == '"' || c == '\''; });
         if (key == "compute_capability") {
-            device.capabilities = {parse_capability(value)};
+            add_capability(device, value, lines.place());
         }
         for (const FigureName& name : figure_names) {
             if (key == name.drgpu) {

@@ -113,13 +113,13 @@ private:
                 return fmt::format(R"(color="{}", penwidth={})", is_hot ? hot : faint, is_hot ? 2 : 1.2);
             };
             const std::string joint = fmt::format("\"+{}\"", *child);
-            body_ += fmt::format("  {} [shape=point, width=0, color=\"{}\"];\n", joint, faint);
-            body_ += fmt::format("  {} -> {} [{}, headclip=false, {}];\n", previous, joint,
-                                 line(hot_child != cards.end() && child <= hot_child),
-                                 child == cards.begin() ? "weight=100" : "tailclip=false");
+            const bool hot_trunk = hot_child != cards.end() && child <= hot_child;
+            body_ += fmt::format("  {0} [shape=point, width=0.03, color=\"{1}\", fillcolor=\"{1}\"];\n", joint,
+                                 hot_trunk ? hot : faint);
+            body_ += fmt::format("  {} -> {} [{}, weight={}];\n", previous, joint, line(hot_trunk),
+                                 child == cards.begin() ? 100 : 1);
             add_card(*child, child == hot_child);
-            body_ += fmt::format("  {} -> {} [{}, tailclip=false, weight=100];\n", joint, ids_[*child],
-                                 line(child == hot_child));
+            body_ += fmt::format("  {} -> {} [{}, weight=100];\n", joint, ids_[*child], line(child == hot_child));
             joints += "; " + joint;
             previous = joint;
         }

@@ -229,9 +229,10 @@ BOOST_AUTO_TEST_CASE(a_device_can_be_named, *tolerance(1e-12)) {
 }
 
 BOOST_AUTO_TEST_CASE(device_files_override_only_their_keys, *tolerance(1e-12)) {
-    const std::string ini = scratch.write("mine.ini", "\xef\xbb\xbf[Default]\r\n# mine\r\nl1_latency_FIX = 40\r\n"
-                                                      "fb_latency: 800 ; slow\r\nwarp_size = 32\r\n"
-                                                      "quadrants_per_SM=2\r\nmax_number_of_showed_nodes = 1\r\n");
+    const std::string ini =
+        scratch.write("mine.ini", "\xef\xbb\xbf[Default]\r\n# mine\r\nl1_latency_FIX =\u00a0\"40,0\"\r\n"
+                                  "fb_latency: 800 ; slow\r\nwarp_size = 32\r\n"
+                                  "quadrants_per_SM=2\r\nmax_number_of_showed_nodes = 1\r\n");
     Counters counters = missing_loads();
     counters[stall("wait")] = 0.5;
     const Results results = tree_of(counters, {"-c", ini});
