@@ -163,6 +163,8 @@ quantities:
       COALESCE(launch__shared_mem_per_block_static + launch__shared_mem_per_block_dynamic, launch__shared_mem_per_block)
     load_bytes: 32 * ld_sectors
     store_bytes: 32 * st_sectors
+    global_bytes: 32 * memory_l2_theoretical_sectors_global
+    dram_bytes: dram__bytes.sum.per_second * duration_ns / 1e9
     l2_bytes: 32 * lts__t_sectors.sum
     l2_read_bytes: l1tex__m_xbar2l1tex_read_bytes.sum
     dram_read_bytes: COALESCE(dram__bytes_read.sum, dram__bytes_op_read.sum)
@@ -185,7 +187,9 @@ quantities:
       cycles * (smsp__sass_thread_inst_executed_op_ffma_pred_on.sum.per_cycle_elapsed +
       smsp__sass_thread_inst_executed_op_dfma_pred_on.sum.per_cycle_elapsed +
       COALESCE(smsp__sass_thread_inst_executed_op_hfma_pred_on.sum.per_cycle_elapsed, 0))
-    flops_tensor_fp16_assumed: busy_tensor * peak_flops_tensor_fp16_assumed * duration_ns / 1e9
+    # Below a few percent, the pipe is only loading constants.
+    flops_tensor_fp16_assumed: >-
+      busy_tensor * peak_flops_tensor_fp16_assumed * duration_ns / 1e9 if busy_tensor > 0.06 else None
 
   op/s:
     # Only for reports from before the tensor counters, which the analyzer reads by itself.

@@ -54,13 +54,15 @@ terms:
   least_latency: least_warp_ns * MAX(1, grid_warps / multiprocessors / fitting_warps) / duration_ns
 
   # Kernels built round the tensor pipe have few warps, idle producer warps and long waits on purpose.
-  tensor_share: COALESCE(busy_tensor, 0)
-  is_tensor_design: tensor_share >= 0.25 or tensor_share > 0.02 and COALESCE(pressure, 0) > 0.65
+  # Some chips also run paired FP16 multiply-adds there, and load constants with them: a few percent mean nothing.
+  is_vector_fp16: COALESCE(flops_fp16 / 4 / warp_threads / instructions, 0) > 0.3
+  tensor_share: COALESCE(busy_tensor, 0) if COALESCE(busy_tensor, 0) > 0.06 and not is_vector_fp16 else 0
+  is_tensor_design: tensor_share >= 0.25 or tensor_share > 0 and COALESCE(pressure, 0) > 0.65
   is_plain: not is_tensor_design
 
   global_accesses: global_loads + global_stores
-  access_bytes: (load_bytes + store_bytes) * COALESCE(global_efficiency, 1) / global_accesses / warp_threads
-  dram_bytes: dram_read_bytes + dram_write_bytes
+  access_bytes: global_bytes * COALESCE(global_efficiency, 1) / global_accesses / warp_threads
+  dram_bytes: COALESCE(dram_read_bytes + dram_write_bytes, dram_bytes)
   waiting_on_memory: waiting_memory + waiting_memory_queue
 
 rules:

@@ -116,18 +116,18 @@ rules:
   tensor-cores-unused:
     # A matrix product is nearly all multiply-adds, on operands that are loaded and then reused many times.
     when: >-
-      busy_tensor < 0.01 and multiply_add_share > 0.45 and warp_multiply_adds < 40 * operand_loads and
+      tensor_share == 0 and busy_tensor >= 0 and multiply_add_share > 0.45 and warp_multiply_adds < 40 * operand_loads and
       multiply_adds > 10 * dram_bytes and specials < 0.005 * instructions and doubles < 0.1 * instructions and
       flops_fp32 < 2.2 * multiply_adds and shared_accesses > global_loads
     work:
-      issue fp32 fp16 integer load_store shared l1 l1_return: on_tensor_pipe
+      issue fp32 fp16 tensor integer load_store shared l1 l1_return: on_tensor_pipe
     waits:
       issue dependency shared memory: on_tensor_pipe
     least_latency: least_latency * on_tensor_pipe
     symptom_of: [poor-reuse, bank-conflicts, uncoalesced-access]
     evidence: >-
       {multiply_add_share:%} of the instructions are multiply-adds on operands staged in shared memory, as in a matrix
-      product, while the tensor pipe idles.
+      product, yet no matrix instructions run.
     advice: >-
       If this is a matrix product or convolution and TF32, BF16 or FP16 inputs are accurate enough, use the matrix
       instructions, or let the library do so.

@@ -1,10 +1,10 @@
 # Causes in the memory system.
 
 terms:
-  global_bytes: load_bytes + store_bytes
+  global_bytes: COALESCE(load_bytes + store_bytes, global_bytes)
   needed_bytes: global_bytes * global_efficiency
   wasted_bytes: global_bytes - needed_bytes
-  link_bytes: COALESCE(l2_read_bytes + store_bytes, l2_bytes)
+  link_bytes: COALESCE(l2_read_bytes + store_bytes, l2_bytes, global_bytes)
   # Caches absorb much of the waste. Only traffic beyond what the threads need can go, and DRAM fetches sectors in pairs.
   coalesced_link: 1 - MAX(0, MIN(wasted_bytes, link_bytes - needed_bytes)) / link_bytes
   coalesced_dram: 1 - MAX(0, MIN(2 * wasted_bytes, dram_bytes - needed_bytes)) / dram_bytes
@@ -213,7 +213,9 @@ rules:
 
   unmeasured-waits:
     cause: memory-latency
-    when: COALESCE(stall_total, 0) == 0 and pressure < 0.75 and crowding < 1.1 and busy_dram > busy_issue
+    when: >-
+      COALESCE(stall_total, 0) == 0 and pressure < 0.75 and crowding < 1.1 and busy_dram > busy_issue and
+      COALESCE(global_efficiency, 1) >= 0.8
     evidence: >-
       No resource is more than {busiest:%} busy, and memory is busier than instruction issue, so warps probably wait on
       memory. This input lacks the counters that would tell why.

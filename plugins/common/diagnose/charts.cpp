@@ -88,9 +88,10 @@ void add_roofline(Context& context, const Table& quantities) {
     const Column duration = quantities["duration_ns"];
     const Column read = quantities["dram_read_bytes"];
     const Column written = quantities["dram_write_bytes"];
+    const Column moved = quantities["dram_bytes"];
     const Column bandwidth = quantities["peak_dram_bytes"];
     for (std::size_t row = 0; row < launch.size(); ++row) {
-        const double bytes = read.number(row) + written.number(row);
+        const double bytes = number_or(read.number(row) + written.number(row), moved.number(row));
         const bool drawable =
             bytes > 0 && duration.number(row) > 0 && bandwidth.number(row) > 0 &&
             std::any_of(kinds.begin(), kinds.end(), [&](const Arithmetic& kind) { return kind.done.number(row) > 0; });

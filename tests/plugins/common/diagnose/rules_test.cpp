@@ -46,7 +46,7 @@ Counters matrix_product(double multiply_adds_per_load) {
             {"smsp__sass_inst_executed_op_shared_ld.sum", loads},
             {"memory_l1_wavefronts_shared", loads},
             {"memory_l1_wavefronts_shared_ideal", loads},
-            {busy("sm__pipe_tensor_cycles_active"), 0},
+            {busy("sm__pipe_tensor_cycles_active"), 2}, // as A100 shows without any matrix instruction
             {busy("gpu__dram_throughput"), 2}};
 }
 
