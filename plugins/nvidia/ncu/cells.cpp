@@ -122,6 +122,7 @@ LaunchColumns::LaunchColumns(const CsvRow& header) {
     invocations_ = named({"Invocations"});
     pushed_ranges_ = first_where([](std::string_view cell) { return contains(cell, ":Push/Pop_Range:"); });
     started_ranges_ = first_where([](std::string_view cell) { return contains(cell, ":Start/Stop_Range:"); });
+    summarised_ranges_ = first_where([](std::string_view cell) { return cell.starts_with("Range:"); });
 }
 
 bool LaunchColumns::includes(std::size_t column) const {
@@ -167,6 +168,7 @@ Launch LaunchColumns::read(const CsvRow& row) const {
     launch.invocations = parse_integer(row[invocations_]);
     add_ranges(launch.nvtx, row[started_ranges_], 2);
     add_ranges(launch.nvtx, row[pushed_ranges_], 1);
+    add_ranges(launch.nvtx, row[summarised_ranges_], 0);
     return launch;
 }
 

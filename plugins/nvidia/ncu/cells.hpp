@@ -59,7 +59,7 @@ public:
 private:
     std::vector<std::size_t> all_; ///< those below that exist
     std::size_t id_, process_id_, process_, kernel_, device_, capability_, grid_, block_, stream_, invocations_,
-        pushed_ranges_, started_ranges_;
+        pushed_ranges_, started_ranges_, summarised_ranges_;
 };
 
 } // namespace stallscope::ncu

@@ -5,6 +5,8 @@
 namespace stallscope::ncu {
 namespace {
 
+constexpr std::string_view sample_count_metric = "smsp__pcsamp_sample_count";
+
 /// Adds a column only where some instruction has a value for it.
 template <class Get>
 void add_detail(Rows& sass, std::size_t first_row, const Code& code, const Field& field, const Get& get) {
@@ -31,6 +33,24 @@ auto word_of(std::size_t half) {
     };
 }
 
+/// Where only the samples of each stall reason were collected, their sum is the count of samples.
+void add_missing_sample_count(Code& code) {
+    Code::Figure total{std::string(sample_count_metric), {}};
+    for (const Code::Figure& figure : code.figures) {
+        if (figure.metric == total.metric) {
+            return;
+        }
+        if (contains(figure.metric, "pcsamp")) {
+            total.values.resize(figure.values.size(), absent_number);
+            std::transform(figure.values.begin(), figure.values.end(), total.values.begin(), total.values.begin(),
+                           sum_of_present);
+        }
+    }
+    if (!total.values.empty()) {
+        code.figures.push_back(std::move(total));
+    }
+}
+
 std::string some_of(std::vector<std::string> names) {
     constexpr std::size_t most_named = 3;
     if (names.size() > most_named + 1) {
@@ -50,7 +70,7 @@ std::string figure_column(std::string_view metric) {
                                                              "memory_l2_theoretical_sectors_local",
                                                              "memory_l1_wavefronts_shared",
                                                              "memory_l1_wavefronts_shared_ideal"};
-    if (metric == "smsp__pcsamp_sample_count") {
+    if (metric == sample_count_metric) {
         return "samples";
     }
     for (const std::string_view prefix : {"smsp__pcsamp_warps_issue_stalled_", "smsp__pcsamp_warp_stall_"}) {
@@ -171,6 +191,7 @@ void CodeTables::add(std::size_t launch, Code& code) {
         return;
     }
     ++launches_;
+    add_missing_sample_count(code);
     charge_callers(code);
     if (code.instructions.front().address) {
         add_instructions(launch, code);

@@ -73,6 +73,12 @@ void fill_gaps(std::vector<std::uint64_t>& addresses, const Layout& layout) {
     }
 }
 
+const Layout::value_type* section_at(const Layout& layout, std::uint64_t address) {
+    const auto after = layout.upper_bound(address);
+    const auto* section = after == layout.begin() ? nullptr : &*std::prev(after);
+    return section != nullptr && address - section->first < section->second->machine_code.size() ? section : nullptr;
+}
+
 void place(Instruction& instruction, std::span<const Cubin::LineStart> lines, const SourceFiles& files) {
     instruction.where = lines.empty() ? SourceLine() : lines.back().where;
     for (const Cubin::LineStart& line : lines) {
@@ -86,14 +92,12 @@ Instruction instruction_at(std::uint64_t address, const Layout& layout, bool has
                            const SourceFiles& files) {
     Instruction instruction;
     instruction.address = address;
-    if (const auto after = layout.upper_bound(address); after != layout.begin()) {
-        const auto& [base, section] = *std::prev(after);
+    if (const auto* found = section_at(layout, address)) {
+        const auto& [base, section] = *found;
         const std::uint64_t offset = address - base;
-        if (offset < section->machine_code.size()) {
-            place(instruction, section->lines_at(offset), files);
-            if (has_fixed_width && section->machine_code.size() - offset >= instruction_bytes) {
-                std::memcpy(instruction.encoding.emplace().data(), &section->machine_code[offset], instruction_bytes);
-            }
+        place(instruction, section->lines_at(offset), files);
+        if (has_fixed_width && section->machine_code.size() - offset >= instruction_bytes) {
+            std::memcpy(instruction.encoding.emplace().data(), &section->machine_code[offset], instruction_bytes);
         }
     }
     return instruction;
@@ -160,37 +164,50 @@ bool describes_code(std::string_view metric) {
 }
 
 void Modules::add(std::uint64_t process, std::string_view message) {
-    Module& module = modules_[{process, number_field(message, source_field::reference).value_or(0)}];
+    Module& module = modules_[{number_field(message, source_field::reference).value_or(0), process}];
     const std::string_view image = bytes_field(message, source_field::cubin);
     if (const std::size_t hash = TextHash()(image); !image.empty() && hash != module.image_hash) {
-        module = {std::string(image), hash, nullptr, {}};
+        module = {std::string(image), hash, nullptr, {}, {}};
     }
     each_field(bytes_field(message, source_field::relocations), 1, [&](std::string_view function) {
-        module.load_addresses[std::string(bytes_field(function, 1))] = number_field(function, 2).value_or(0);
+        module.loaded.emplace_back(bytes_field(function, 1), number_field(function, 2).value_or(0));
     });
     each_field(bytes_field(message, source_field::files), 1, [&](std::string_view file) {
         files_->set_content(files_->id(bytes_field(file, 1)), bytes_field(file, 2));
     });
 }
 
-Layout Modules::layout(const CodeRecord& record, std::uint64_t kernel_address) {
-    Layout layout;
-    for (const ModuleKey& key : record.modules) {
-        Module& module = modules_[key];
-        if (!module.cubin) {
-            module.cubin = std::make_unique<Cubin>(std::move(module.image), *files_);
-        }
-        const auto load = [&](std::string_view name, std::uint64_t address) {
-            if (const auto function = module.cubin->function(name); function && address > function->offset) {
-                layout[address - function->offset] = function->section;
-            }
-        };
-        for (const auto& [name, address] : module.load_addresses) {
-            load(name, address);
-        }
-        load(record.mangled_name, kernel_address);
+const Layout* Modules::layout_of(ModuleKey key, const CodeRecord& record, std::uint64_t kernel_address) {
+    // A block of sources need not name its process.
+    const auto found = modules_.contains(key) ? modules_.find(key) : modules_.lower_bound({key.reference, 0});
+    if (found == modules_.end() || found->first.reference != key.reference) {
+        return nullptr;
     }
-    return layout;
+    Module& module = found->second;
+    if (!module.cubin) {
+        module.cubin = std::make_unique<Cubin>(std::move(module.image), *files_);
+    }
+    module.loaded.emplace_back(record.mangled_name, kernel_address);
+    for (const auto& [name, address] : std::exchange(module.loaded, {})) {
+        if (const auto function = module.cubin->function(name); function && address > function->offset) {
+            module.layout[address - function->offset] = function->section;
+        }
+    }
+    return &module.layout;
+}
+
+Layout Modules::layout(const CodeRecord& record, std::uint64_t kernel_address,
+                       const std::vector<std::uint64_t>& addresses) {
+    Layout used;
+    for (const ModuleKey& key : record.modules) {
+        const Layout* whole = layout_of(key, record, kernel_address);
+        for (auto address = addresses.begin(); whole != nullptr && address != addresses.end(); ++address) {
+            if (const auto* section = section_at(*whole, *address)) {
+                used.insert(*section);
+            }
+        }
+    }
+    return used;
 }
 
 Code Modules::code(const CodeRecord& record, bool has_fixed_width) {
@@ -212,7 +229,7 @@ Code Modules::code(const CodeRecord& record, bool has_fixed_width) {
     if (addresses.empty()) {
         return code;
     }
-    const Layout sections = layout(record, kernel_address);
+    const Layout sections = layout(record, kernel_address, addresses);
     if (has_fixed_width) {
         fill_gaps(addresses, sections);
     }

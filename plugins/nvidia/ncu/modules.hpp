@@ -7,8 +7,11 @@
 
 namespace stallscope::ncu {
 
-/// A module is known by its process and its reference.
-using ModuleKey = std::pair<std::uint64_t, std::uint64_t>;
+struct ModuleKey {
+    std::uint64_t reference = 0;
+    std::uint64_t process = 0;
+    auto operator<=>(const ModuleKey&) const = default;
+};
 
 /// Sections of machine code by the address at which they were loaded.
 using Layout = std::map<std::uint64_t, const Cubin::Section*>;
@@ -37,10 +40,13 @@ private:
         std::string image; ///< until a launch needs the cubin
         std::size_t image_hash = 0;
         std::unique_ptr<Cubin> cubin;
-        TextMap<std::uint64_t> load_addresses;
+        std::vector<std::pair<std::string, std::uint64_t>> loaded; ///< functions that are not yet in `layout`
+        Layout layout;
     };
 
-    Layout layout(const CodeRecord& record, std::uint64_t kernel_address);
+    const Layout* layout_of(ModuleKey key, const CodeRecord& record, std::uint64_t kernel_address);
+    /// The sections that hold any of the addresses. A library's module may have thousands of others.
+    Layout layout(const CodeRecord& record, std::uint64_t kernel_address, const std::vector<std::uint64_t>& addresses);
 
     SourceFiles* files_;
     std::map<ModuleKey, Module> modules_;

@@ -10,6 +10,7 @@ namespace stallscope::ncu {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
+constexpr std::string_view nvtx_heading = "== NVTX State ==";
 
 /// Where a heading's list of facts begins. Releases before 2023 write "Block Size 256, … 2 invocations" in summaries.
 std::size_t facts_start(std::string_view line) {
@@ -91,9 +92,8 @@ public:
         } else if (text.starts_with("Section: ") || text.starts_with("Table Name :")) {
             end_row();
             table_ = text.starts_with('T') ? trim(text.substr(text.find(':') + 1)) : "";
-        } else if (launch_ && text.starts_with('<') && text.ends_with('>') &&
-                   text.find_first_not_of("0123456789", 1) == text.find(',')) {
-            launch_->nvtx.emplace_back(text.substr(text.find(',') + 1, text.size() - text.find(',') - 2));
+        } else if (line.text.starts_with(' ') && text.starts_with('<') && text.ends_with('>')) {
+            take_range(text.substr(1, text.size() - 2));
         } else if (line.text.starts_with('[') && contains(text, "@")) {
             set_process(text);
         } else {
@@ -119,16 +119,33 @@ private:
         process_ = trim(line.substr(line.find(']') + 1));
     }
 
+    /// "0,name" below a launch's heading. "name" or "7, name" above the kernels of a summary per NVTX range.
+    void take_range(std::string_view text) {
+        const std::size_t digits = text.find_first_not_of("0123456789");
+        const bool is_numbered = digits != 0 && digits != none && text[digits] == ',';
+        const std::string_view name = trim(text.substr(is_numbered ? digits + 1 : 0));
+        if (launch_ && is_numbered) {
+            launch_->nvtx.emplace_back(name);
+        } else if (!launch_ && summarised_ranges_) {
+            summarised_ranges_->emplace_back(name);
+        }
+    }
+
     void take_heading(std::string_view line) {
         end_row();
         ends_.clear();
         table_.clear();
+        if (trim(line) == nvtx_heading) {
+            summarised_ranges_.emplace();
+            return;
+        }
         if (trim(line).starts_with("Device ")) { // the summary per GPU names it once, above its kernels
             capability_ = integers_in(fact(line, ", CC "));
             return;
         }
         launch_ = read_heading(line);
         launch_->process = process_;
+        launch_->nvtx = summarised_ranges_.value_or(std::vector<std::string>());
         launch_->capability = launch_->capability.empty() ? capability_ : launch_->capability;
         is_summary_ = launch_->invocations.has_value();
     }
@@ -194,6 +211,7 @@ private:
     Readings readings_;
     std::string process_;
     std::vector<std::int64_t> capability_;
+    std::optional<std::vector<std::string>> summarised_ranges_;
     std::optional<Launch> launch_; ///< until its first metric, while its NVTX ranges may still come
     bool is_summary_ = false;
     std::string table_;
@@ -207,7 +225,7 @@ private:
 
 bool is_plain_heading(std::string_view line) {
     line = trim(line);
-    if (line.starts_with("Device ") && contains(line, ", CC ")) {
+    if (line == nvtx_heading || (line.starts_with("Device ") && contains(line, ", CC "))) {
         return true;
     }
     const std::size_t start = facts_start(line);

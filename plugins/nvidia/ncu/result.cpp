@@ -65,11 +65,11 @@ Result describe_result(const ResultKind& kind, std::string_view message, std::st
         launch.grid = shape(bytes_field(message, kernel_field::grid));
         launch.block = shape(bytes_field(message, kernel_field::block));
         result.code.mangled_name = bytes_field(message, kernel_field::mangled);
-        result.code.modules.emplace_back(owner, number_field(bytes_field(message, kind.modules), 1).value_or(0));
+        result.code.modules.push_back({number_field(bytes_field(message, kind.modules), 1).value_or(0), owner});
     } else {
         for (protozero::pbf_reader reader(message.data(), message.size());
              reader.next(kind.modules, protozero::pbf_wire_type::varint);) {
-            result.code.modules.emplace_back(owner, reader.get_uint64());
+            result.code.modules.push_back({reader.get_uint64(), owner});
         }
     }
     return result;

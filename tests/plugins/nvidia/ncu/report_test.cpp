@@ -90,6 +90,17 @@ BOOST_AUTO_TEST_CASE(inlined_code_belongs_to_the_users_line) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_range_has_the_lines_of_all_its_kernels) {
+    constexpr std::uint64_t other_address = load_address + 0x8000;
+    const std::string functions = field(1, field(1, "_Z5firstPf") + field(2, other_address)) +
+                                  field(1, field(1, "_Z6secondPf") + field(2, load_address));
+    const std::string range = field(4, metric(2, 9, {{load_address + 0xf0, 4}, {other_address, 5}})) + field(15, 5);
+    const Results results =
+        read_nvidia(write(module("sm_86") + block(1, field(1, 5) + field(9, functions)) + block(7, range, code_names)));
+    BOOST_TEST(results.row("lines", {{"line", "7"}})["samples"].number() == 5);
+    BOOST_TEST(results.row("lines", {{"line", "13"}})["samples"].number() == 4);
+}
+
 BOOST_AUTO_TEST_CASE(a_later_block_may_name_earlier_metrics) {
     const Results results = read_nvidia(write(module("sm_86") + block(2, sampled_launch()) + block(2, "", code_names)));
     BOOST_TEST(counter(results, "smsp__pcsamp_sample_count") == 1234);

@@ -194,6 +194,9 @@ BOOST_AUTO_TEST_CASE(plain_text_of_old_and_new_releases) {
     smsp__inst_execut            inst      2.000
     ed.sum
     ----------------- --------------- ----------
+== NVTX State ==
+<default domain>
+  <epoch>
   mean(int) (1, 1, 1)x(32, 1, 1), Device 0, CC 9.0, Invocations 3
     Metric Name            Metric Unit Minimum Maximum Average
     ---------------------- ----------- ------- ------- -------
@@ -205,7 +208,7 @@ BOOST_AUTO_TEST_CASE(plain_text_of_old_and_new_releases) {
     BOOST_TEST(counter(results, "gpc__cycles_elapsed.max") == 90985);
     BOOST_TEST(results.row("launches", {{"kernel", "old(int, float)"}})["duration_ns"].number() == 1.5e6);
     BOOST_TEST(counter(results, "smsp__inst_executed.sum", 1) == 2000);
-    BOOST_TEST(results.row("launches", {{"invocations", "3"}})["duration_ns"].number() == 2250);
+    BOOST_TEST(results.row("launches", {{"invocations", "3"}, {"nvtx", "epoch"}})["duration_ns"].number() == 2250);
 }
 
 BOOST_AUTO_TEST_CASE(source_page_leaves_headers_out_and_counts_each_instruction_once) {
