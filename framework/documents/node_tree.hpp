@@ -46,5 +46,7 @@ std::unique_ptr<NodeTree> read_json(std::string_view text, std::string_view file
 std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file);
 /// Reads each file once, and keeps it.
 const ss_node* cached_yaml(const std::string& path);
+/// Between runs in one process: drops the files whose path starts so.
+void forget_yaml(std::string_view prefix);
 
 } // namespace stallscope::host

@@ -120,7 +120,7 @@ private:
         if (!open_.empty()) {
             Open& parent = open_.back();
             if (parent.is_map && parent.key_line < 0) {
-                fail(mark, "a key must be plain text; put a value that holds { or [ in quotes");
+                fail(mark, "bad YAML: a bracket is not closed, or a value that holds { or [ lacks its quotes");
             }
             line = parent.is_map ? std::exchange(parent.key_line, -1) : line;
             parent.depth = std::max(parent.depth, extent.depth + 1);
@@ -155,6 +155,13 @@ private:
     std::size_t values_ = 0;
 };
 
+struct Cached {
+    std::mutex mutex;
+    std::unique_ptr<NodeTree> tree;
+};
+std::mutex cache_mutex;
+std::map<std::string, Cached> cache;
+
 } // namespace
 
 std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file) {
@@ -173,14 +180,8 @@ std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file
 }
 
 const ss_node* cached_yaml(const std::string& path) {
-    struct Entry {
-        std::mutex mutex;
-        std::unique_ptr<NodeTree> tree;
-    };
-    static std::mutex mutex;
-    static std::map<std::string, Entry> entries;
-    std::unique_lock all(mutex);
-    Entry& entry = entries[path];
+    std::unique_lock all(cache_mutex);
+    Cached& entry = cache[path];
     all.unlock();
     const std::lock_guard lock(entry.mutex);
     if (!entry.tree) {
@@ -188,6 +189,11 @@ const ss_node* cached_yaml(const std::string& path) {
         entry.tree = read_yaml(file.rest("yaml-bytes"), path);
     }
     return entry.tree->root();
+}
+
+void forget_yaml(std::string_view prefix) {
+    const std::lock_guard lock(cache_mutex);
+    std::erase_if(cache, [&](const auto& entry) { return entry.first.starts_with(prefix); });
 }
 
 } // namespace stallscope::host

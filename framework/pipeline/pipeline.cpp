@@ -112,7 +112,7 @@ Json typed_value(std::string_view text, std::string_view type, const std::vector
     return type == "number" ? required(parse_number(text), "a number with a decimal point") : Json(text);
 }
 
-Pipeline::Pipeline(Node root) : path_(root.file()), root_(root) {
+Pipeline::Pipeline(std::string path) : path_(std::move(path)), root_(load_yaml(path_)) {
     if (!root_.is_map()) {
         throw InputError(path_, "not a pipeline: expected YAML with the keys read, analyze and report");
     }

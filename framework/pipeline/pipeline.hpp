@@ -29,8 +29,7 @@ using Arguments = std::map<std::string, std::vector<std::string>>;
 
 class Pipeline {
 public:
-    explicit Pipeline(const std::string& path) : Pipeline(load_yaml(path)) {}
-    explicit Pipeline(Node root);
+    explicit Pipeline(std::string path);
 
     const std::string& path() const { return path_; }
     std::string_view help() const { return root_["help"].text(); }

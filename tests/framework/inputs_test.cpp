@@ -47,7 +47,8 @@ BOOST_AUTO_TEST_CASE(files_as_people_save_them_give_the_same_result) {
         {"packed.zst", plain},
         {"un résumé/with spaces", plain},
         {"unended", plain.substr(0, plain.size() - 1)},
-        {"spreadsheet", "My title;;\n;;\nACME PROFILE;;\nKernel;CYCLES;Waiting\nblur;1.200,5;900\n;;\n\n sharpen ;400;40\n"},
+        {"spreadsheet",
+         "My title;;\n;;\nACME PROFILE;;\nKernel;CYCLES;Waiting\nblur;1.200,5;900\n;;\n\n sharpen ;400;40\n"},
         {"tabs", replace_all(plain, ",", "\t")}};
     for (const auto& [name, content] : files) {
         BOOST_TEST_CONTEXT(name) { check_launches(results_of(with_acme({"analyze", write(name, content)}))); }
@@ -59,11 +60,13 @@ BOOST_AUTO_TEST_CASE(standard_input_and_pipes_are_inputs) {
     check_launches(piped);
     BOOST_TEST(piped.table("launches").at(0)["input"].text() == "-");
     const std::string file = write("a.gz", plain_profile());
-    check_launches(Results(run_in_shell(fmt::format(R"("$0" "$@" <(cat {}))", file), with_acme({"analyze", "--format", "json"})).out));
+    check_launches(Results(
+        run_in_shell(fmt::format(R"("$0" "$@" <(cat {}))", file), with_acme({"analyze", "--format", "json"})).out));
 }
 
 BOOST_AUTO_TEST_CASE(gzip_members_are_all_read) {
-    const std::string members = raw_bytes(write("1.gz", acme_profile("blur,1200.5,900\n"))) + raw_bytes(write("2.gz", "sharpen,400,40\n"));
+    const std::string members =
+        raw_bytes(write("1.gz", acme_profile("blur,1200.5,900\n"))) + raw_bytes(write("2.gz", "sharpen,400,40\n"));
     check_launches(results_of(with_acme({"analyze", write("both", members)})));
 }
 
@@ -89,12 +92,15 @@ BOOST_AUTO_TEST_CASE(limits_refuse_and_can_be_changed) {
     check_refusal(with_acme({"analyze", long_line, "--limit", "unpacked-bytes=1M"}), {"--limit unpacked-bytes"});
     BOOST_TEST(run(with_acme({"analyze", long_line, "-o", path("out.csv")})).status == 0);
     check_refusal({"analyze", long_line, "--limit", "line-byte=1"}, {"line-bytes"});
-    check_refusal({"analyze", write("deep.json", R"({"schema": 1, "columns": )" + std::string(100000, '['))}, {"--limit nesting"});
+    check_refusal({"analyze", write("deep.json", R"({"schema": 1, "columns": )" + std::string(100000, '['))},
+                  {"--limit nesting"});
 }
 
 BOOST_AUTO_TEST_CASE(inputs_merge_in_order_and_a_bad_one_costs_only_itself) {
-    const Results results = results_of(with_acme({"analyze", write("a", plain_profile()), write("bad", acme_profile("x,1,1\ny,z,1\n")),
-                                                  path("missing"), write("b", acme_profile("blur,7,7\n"))}), 2);
+    const Results results =
+        results_of(with_acme({"analyze", write("a", plain_profile()), write("bad", acme_profile("x,1,1\ny,z,1\n")),
+                              path("missing"), write("b", acme_profile("blur,7,7\n"))}),
+                   2);
     BOOST_TEST(results.table("launches").size() == 3U);
     BOOST_TEST(results.row("launches", {{"launch", "2"}})["input"].text() == path("b"));
     BOOST_TEST(results.row("tree", {{"launch", "2"}, {"node", "waiting"}})["value"].number() == 1);
@@ -122,7 +128,8 @@ BOOST_AUTO_TEST_CASE(launches_are_chosen_within_each_input) {
 BOOST_AUTO_TEST_CASE(the_number_of_jobs_changes_no_byte) {
     Arguments arguments{"analyze", "--format", "json"};
     for (int input = 0; input < 30; ++input) {
-        arguments.push_back(write(std::to_string(input), acme_profile(fmt::format("k{},{},1\nblur,5,1\n", input % 7, input + 1))));
+        arguments.push_back(
+            write(std::to_string(input), acme_profile(fmt::format("k{},{},1\nblur,5,1\n", input % 7, input + 1))));
     }
     const auto with_jobs = [&](const char* flag) {
         Arguments all = with_acme(arguments);
@@ -134,8 +141,9 @@ BOOST_AUTO_TEST_CASE(the_number_of_jobs_changes_no_byte) {
 }
 
 BOOST_AUTO_TEST_CASE(kernels_and_inputs_are_ranked) {
-    const Results results = results_of(with_acme({"analyze", write("a", acme_profile("x,10,1\ny,30,1\nx,50,1\n")),
-                                                  write("b", acme_profile("x,20,1\n")), write("c", acme_profile("x,15,1\n"))}));
+    const Results results =
+        results_of(with_acme({"analyze", write("a", acme_profile("x,10,1\ny,30,1\nx,50,1\n")),
+                              write("b", acme_profile("x,20,1\n")), write("c", acme_profile("x,15,1\n"))}));
     const Node busiest = results.table("kernels").at(0);
     BOOST_TEST(busiest["kernel"].text() == "x");
     BOOST_TEST(busiest["share"].number() == 95.0 / 125);

@@ -32,7 +32,8 @@ struct Earlier : Scratch {
 BOOST_FIXTURE_TEST_SUITE(outputs, Earlier)
 
 BOOST_AUTO_TEST_CASE(the_name_picks_the_reporter) {
-    const Outcome outcome = run(with_acme({"analyze", input, "-o", output, "-o", path("a.json.zst"), "-o", path("a.csv"), "-o", path("tables/")}));
+    const Outcome outcome = run(with_acme(
+        {"analyze", input, "-o", output, "-o", path("a.json.zst"), "-o", path("a.csv"), "-o", path("tables/")}));
     BOOST_TEST(outcome.status == 0);
     BOOST_TEST(outcome.out.empty());
     BOOST_TEST((read_whole(path("a.json.zst")) == read_whole(output)));
@@ -43,7 +44,8 @@ BOOST_AUTO_TEST_CASE(the_name_picks_the_reporter) {
 
 BOOST_AUTO_TEST_CASE(tables_can_be_picked) {
     BOOST_TEST(results_of(with_acme({"analyze", input, "--tables", "launches,kernels"})).root()["tables"].size() == 2U);
-    BOOST_TEST(run(with_acme({"analyze", input, "--tables", "counters", "--format", "csv"})).out.starts_with("launch,cycles,waiting,working\n0,1200,900,300\n"));
+    BOOST_TEST(run(with_acme({"analyze", input, "--tables", "counters", "--format", "csv"}))
+                   .out.starts_with("launch,cycles,waiting,working\n0,1200,900,300\n"));
     check_refusal(with_acme({"analyze", input, "--tables", "lunches", "-o", output}), {"did you mean \"launches\""});
     check_untouched();
 }
@@ -67,7 +69,8 @@ BOOST_AUTO_TEST_CASE(a_killed_run_leaves_the_earlier_file) {
 }
 
 BOOST_AUTO_TEST_CASE(a_closed_pipe_ends_quietly) {
-    const Outcome outcome = run_in_shell(R"(set -o pipefail; "$0" "$@" | head -c 1)", with_acme({"analyze", input, "--format", "json"}));
+    const Outcome outcome =
+        run_in_shell(R"(set -o pipefail; "$0" "$@" | head -c 1)", with_acme({"analyze", input, "--format", "json"}));
     BOOST_TEST(outcome.status == 0);
     BOOST_TEST(outcome.err.empty());
 }

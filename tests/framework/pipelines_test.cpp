@@ -28,7 +28,8 @@ BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_nearest_name) {
     check_error("read:\n  - {use: acne}\n", {"p.yaml:2", "did you mean \"acme\""});
     check_error("read:\n  - use: acme\n    clock_mz: 5\n", {"p.yaml:3", "did you mean \"clock_mhz\""});
     check_error("read:\n  - use: acme\n    clock_mhz: fast\n", {"p.yaml:3", "clock_mhz", "number"});
-    check_error("read:\n  - {use: acme, path: \"${inptu}\"}\nparams: {input: {}}\n", {"p.yaml:2", "did you mean \"input\""});
+    check_error("read:\n  - {use: acme, path: \"${inptu}\"}\nparams: {input: {}}\n",
+                {"p.yaml:2", "did you mean \"input\""});
     check_error("read:\n  - {use: csv}\n", {"p.yaml:2", "reporter"});
     check_error("read: [{use: acme}]\nanalyze:\n  - {use: adder}\n", {"p.yaml:3", "needs the table \"numbers\""});
     check_error("read: [{use: acme}]\nread: []\n", {"p.yaml:2", "twice"});
@@ -40,7 +41,8 @@ BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_nearest_name) {
 BOOST_AUTO_TEST_CASE(yaml_cannot_explode) {
     std::string laughs = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n";
     for (int level = 1; level < 12; ++level) {
-        laughs += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", level, level - 1);
+        laughs +=
+            fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", level, level - 1);
     }
     check_error(laughs, {"--limit yaml-values"});
     check_error("read: " + std::string(5000, '[') + std::string(5000, ']'), {"--limit nesting"});
@@ -48,7 +50,8 @@ BOOST_AUTO_TEST_CASE(yaml_cannot_explode) {
 }
 
 BOOST_AUTO_TEST_CASE(a_pipeline_is_checked_whole_before_any_input_is_opened) {
-    const Outcome outcome = run(with_acme({"run", write("p.yaml", "read: [{use: acme, path: missing}]\nreport: [{use: htlm}]\n")}));
+    const Outcome outcome =
+        run(with_acme({"run", write("p.yaml", "read: [{use: acme, path: missing}]\nreport: [{use: htlm}]\n")}));
     BOOST_TEST(outcome.status == 2);
     BOOST_TEST(contains(outcome.err, "htlm"));
     BOOST_TEST(!contains(outcome.err, "missing"));
@@ -93,7 +96,8 @@ report: [{use: csv, path: out/tree.csv}, {use: json, path: all.json, if: both}]
 
 BOOST_AUTO_TEST_CASE(a_dropped_in_pipeline_is_a_subcommand_and_lends_analyze_its_flags) {
     for (const char* command : {"acme", "analyze"}) {
-        BOOST_TEST(results_of(with_acme({command, input, "--clock", "500"})).row("launches")["duration_ns"].number() == 2000);
+        BOOST_TEST(results_of(with_acme({command, input, "--clock", "500"})).row("launches")["duration_ns"].number() ==
+                   2000);
     }
     BOOST_TEST(contains(run(with_acme({"acme", "--help"})).out, "--clock"));
     BOOST_TEST(contains(run(with_acme({"plugins", "acme"})).out, "clock_mhz"));
@@ -103,13 +107,17 @@ BOOST_AUTO_TEST_CASE(a_dropped_in_pipeline_is_a_subcommand_and_lends_analyze_its
 
 BOOST_AUTO_TEST_CASE(plugins_come_from_the_environment_or_a_pipeline_but_never_the_working_directory) {
     const std::string folder = build_path("tests/fixtures/acme");
-    BOOST_TEST(run_in_shell(fmt::format(R"(STALLSCOPE_PLUGIN_PATH={} "$0" "$@")", folder), {"analyze", input}).status == 0);
+    BOOST_TEST(run_in_shell(fmt::format(R"(STALLSCOPE_PLUGIN_PATH={} "$0" "$@")", folder), {"analyze", input}).status ==
+               0);
     BOOST_TEST(run({"run", write("p.yaml", "plugin_path: " + folder + "\nread: [{use: acme}]\n"), input}).status == 0);
-    BOOST_TEST(run_in_shell(fmt::format(R"(cd {}; STALLSCOPE_PLUGIN_PATH=: "$0" "$@")", folder), {"analyze", input}).status == 2);
+    BOOST_TEST(
+        run_in_shell(fmt::format(R"(cd {}; STALLSCOPE_PLUGIN_PATH=: "$0" "$@")", folder), {"analyze", input}).status ==
+        2);
 }
 
 BOOST_AUTO_TEST_CASE(bad_libraries_and_failing_plugins_are_named) {
-    check_refusal({"plugins", "--plugin-path", build_path("tests/fixtures/no_plugin")}, {"no_plugin.so", "not a stallscope plugin"});
+    check_refusal({"plugins", "--plugin-path", build_path("tests/fixtures/no_plugin")},
+                  {"no_plugin.so", "not a stallscope plugin"});
     check_refusal({"plugins", "--plugin-path", build_path("tests/fixtures/newer_abi")}, {"newer_abi.so", "ABI 2"});
     write("libs/text.so", "not a library");
     check_refusal({"plugins", "--plugin-path", path("libs")}, {"text.so", "cannot load"});
@@ -124,7 +132,8 @@ BOOST_AUTO_TEST_CASE(batches_reach_their_consumers_and_are_kept_only_on_request)
     BOOST_TEST(!streamed.table("numbers"));
     BOOST_TEST(streamed.table("diagnostics").at(57)["message"].text() == "batch 57");
 
-    const Results kept = results_of(with_fixtures({"run", write("k.yaml", steps + "keep: [numbers]\n"), input, input, "-j4"}));
+    const Results kept =
+        results_of(with_fixtures({"run", write("k.yaml", steps + "keep: [numbers]\n"), input, input, "-j4"}));
     BOOST_REQUIRE(kept.table("numbers").size() == 2000U);
     for (std::int64_t expected = 0; const Node row : kept.table("numbers")) { // a declared key runs on across inputs
         BOOST_REQUIRE(row["n"].integer() == expected++);
@@ -157,7 +166,8 @@ BOOST_AUTO_TEST_CASE(the_lifecycle_checks_catch_a_fault_and_a_crash) {
 
 BOOST_AUTO_TEST_CASE(completion_offers_the_declared_flags) {
     const Outcome outcome = run_in_shell(
-        R"(source <("$0" "$@"); COMP_WORDS=(stallscope acme --cl); COMP_CWORD=2; _stallscope; echo "${COMPREPLY[@]}")", with_acme({"completion"}));
+        R"(source <("$0" "$@"); COMP_WORDS=(stallscope acme --cl); COMP_CWORD=2; _stallscope; echo "${COMPREPLY[@]}")",
+        with_acme({"completion"}));
     BOOST_TEST(outcome.out == "--clock\n");
     BOOST_TEST(contains(run(with_acme({"manual"})).out, "\\-\\-clock"));
 }

@@ -54,7 +54,8 @@ BOOST_AUTO_TEST_CASE(numbers_read_as_the_c_library_reads_them) {
     for (int round = 0; round < 20000; ++round) {
         const std::string text = fmt::format("{}.{}", random() >> (random() % 64), random() % 1000000);
         BOOST_REQUIRE(parse_number(text) == std::strtod(text.c_str(), nullptr));
-        BOOST_REQUIRE(parse_number(replace_all(text, ".", ","), Decimal::comma, 3) == std::strtod((text + "e3").c_str(), nullptr));
+        BOOST_REQUIRE(parse_number(replace_all(text, ".", ","), Decimal::comma, 3) ==
+                      std::strtod((text + "e3").c_str(), nullptr));
     }
 }
 
@@ -78,9 +79,9 @@ BOOST_AUTO_TEST_CASE(the_decimal_mark_is_settled_by_any_clear_cell) {
 
 BOOST_AUTO_TEST_CASE(units_reduce_to_base_units) {
     const std::vector<std::tuple<const char*, const char*, int>> cases{
-        {"usecond", "ns", 3},       {"ms", "ns", 6},    {"second", "ns", 9},
-        {"Kbyte", "byte", 3},       {"Ghz", "hz", 9},   {"Gbyte/second", "byte/s", 9},
-        {"cycle/nsecond", "hz", 9}, {"%", "%", 0},      {"Kbyte/block", "byte/block", 3},
+        {"usecond", "ns", 3},        {"ms", "ns", 6},  {"second", "ns", 9},
+        {"Kbyte", "byte", 3},        {"Ghz", "hz", 9}, {"Gbyte/second", "byte/s", 9},
+        {"cycle/nsecond", "hz", 9},  {"%", "%", 0},    {"Kbyte/block", "byte/block", 3},
         {"sector/us", "sector/s", 6}};
     for (const auto& [text, base, power] : cases) {
         BOOST_TEST(parse_unit(text).base == base);
@@ -90,7 +91,8 @@ BOOST_AUTO_TEST_CASE(units_reduce_to_base_units) {
 
 BOOST_AUTO_TEST_CASE(csv_cells_are_unquoted) {
     using Cells = std::vector<std::vector<std::string>>;
-    BOOST_CHECK(split_csv("a, \"b,\"\"c\"\"\" ,\n\n,,\n\"x\ny\",5\" disk") == (Cells{{"a", "b,\"c\"", ""}, {"x\ny", "5\" disk"}}));
+    BOOST_CHECK(split_csv("a, \"b,\"\"c\"\"\" ,\n\n,,\n\"x\ny\",5\" disk") ==
+                (Cells{{"a", "b,\"c\"", ""}, {"x\ny", "5\" disk"}}));
     BOOST_CHECK(split_csv("\"open\na;b\n", {';', false}) == (Cells{{"open"}, {"a", "b"}}));
 }
 
@@ -124,5 +126,6 @@ BOOST_AUTO_TEST_CASE(text_is_cut_between_characters_and_cannot_steer_a_terminal)
     BOOST_TEST(printable("a\x1b[31m\n\xc2\x9b") == "a\\x1b[31m\\n\\x9b");
     BOOST_TEST(shortened("ééééé", 3) == "éé…");
     BOOST_TEST(join(wrapped("one two three fourteen", 7), "|") == "one two|three|fourtee|n");
-    BOOST_TEST(suggestion("stal-tree", {"roofline", "stall-tree"}) == "; did you mean \"stall-tree\"? (available: roofline, stall-tree)");
+    BOOST_TEST(suggestion("stal-tree", {"roofline", "stall-tree"}) ==
+               "; did you mean \"stall-tree\"? (available: roofline, stall-tree)");
 }

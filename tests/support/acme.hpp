@@ -7,7 +7,9 @@
 namespace stallscope::test {
 
 /// `rows` are lines of `kernel,cycles,waiting`.
-inline std::string acme_profile(std::string_view rows) { return "ACME PROFILE\nkernel,cycles,waiting\n" + std::string(rows); }
+inline std::string acme_profile(std::string_view rows) {
+    return "ACME PROFILE\nkernel,cycles,waiting\n" + std::string(rows);
+}
 
 inline Arguments with_acme(Arguments arguments) {
     arguments.insert(arguments.end(), {"--plugin-path", build_path("tests/fixtures/acme")});

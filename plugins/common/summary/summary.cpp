@@ -9,8 +9,8 @@ namespace {
 
 struct Launches {
     explicit Launches(const Context& context)
-        : table(context.table("launches")), number(table["launch"]), cost(launch_cost(table)), invocations(table["invocations"]),
-          kernels(group_kernels(table)) {
+        : table(context.table("launches")), number(table["launch"]), cost(launch_cost(table)),
+          invocations(table["invocations"]), kernels(group_kernels(table)) {
         for (std::size_t row = 0; row < table.rows(); ++row) {
             row_of.emplace(number.integer(row).value_or(-1), row);
         }
@@ -20,7 +20,9 @@ struct Launches {
     }
 
     /// A row may be the average of several launches.
-    double total_of(std::size_t row) const { return cost.number(row) * (invocations.has(row) ? invocations.number(row) : 1); }
+    double total_of(std::size_t row) const {
+        return cost.number(row) * (invocations.has(row) ? invocations.number(row) : 1);
+    }
     Field cost_field(std::string name) const {
         return {std::move(name), Type::real, std::string(cost.unit()), "derived"};
     }
@@ -65,8 +67,8 @@ void rank_kernels(Context& context, const Launches& launches) {
         const auto launch = launches.number.integer(kernel.representative);
         const auto found = top.find(launch.value_or(-1));
         const std::size_t finding = found != top.end() ? found->second : findings.rows();
-        rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total,
-                 quantile(kernel.costs, 0.5), quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
+        rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total, quantile(kernel.costs, 0.5),
+                 quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
                  cause.has(finding) ? std::optional(cause.text(finding)) : absent, findings["speedup"].number(finding));
     }
     context.append(rows);

@@ -180,7 +180,8 @@ private:
     RowList reveal(std::size_t parent, std::size_t most) {
         const Column role = drawing_->table["role"];
         RowList rows = children_[parent];
-        std::erase_if(rows, [&](std::size_t row) { return drawing_->depth != Depth::whole && role.text(row) == "advice"; });
+        std::erase_if(rows,
+                      [&](std::size_t row) { return drawing_->depth != Depth::whole && role.text(row) == "advice"; });
         rows.resize(shown_.size() + rows.size() <= most ? rows.size() : 0);
         shown_.insert(rows.begin(), rows.end());
         return rows;

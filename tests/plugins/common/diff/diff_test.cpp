@@ -71,10 +71,13 @@ BOOST_AUTO_TEST_CASE(a_gate_that_cannot_be_judged_is_an_error) {
 
 BOOST_AUTO_TEST_CASE(saved_results_compare_and_say_which_findings_went) {
     const auto saved = [&](const char* name, const std::string& device, const std::string& cause) {
-        return write(name, R"({"schema": 1, "tables": {"launches": [{"launch": 0, "kernel": "k", "duration_ns": 5, "device": ")" + device +
-                               R"("}], "findings": [{"launch": 0, "rank": 1, "speedup": 2, "cause": ")" + cause + R"("}]}})");
+        return write(
+            name,
+            R"({"schema": 1, "tables": {"launches": [{"launch": 0, "kernel": "k", "duration_ns": 5, "device": ")" +
+                device + R"("}], "findings": [{"launch": 0, "rank": 1, "speedup": 2, "cause": ")" + cause + R"("}]}})");
     };
-    const Results results = results_of({"diff", saved("a.json", "A1", "divergence"), saved("b.json", "A2", "small-grid")});
+    const Results results =
+        results_of({"diff", saved("a.json", "A1", "divergence"), saved("b.json", "A2", "small-grid")});
     BOOST_TEST(results.row("finding_changes", {{"status", "went"}})["cause"].text() == "divergence");
     BOOST_TEST(results.row("finding_changes", {{"status", "came"}})["cause"].text() == "small-grid");
     BOOST_TEST(results.says("devices differ"));
@@ -87,9 +90,12 @@ BOOST_AUTO_TEST_CASE(saved_results_compare_and_say_which_findings_went) {
 BOOST_AUTO_TEST_CASE(each_real_pair_gives_its_measured_ratio, *needs_corpus()) {
     const Document truth = parse_json(read_whole(corpus_path("nvidia/pairs/truth.json")));
     for (const Node pair : truth.root()) {
-        const Results results = results_of({"diff", corpus_path("nvidia/pairs/" + pair["before"].string()),
-                                            corpus_path("nvidia/pairs/" + pair["after"].string()), "--tables", "changes"});
-        BOOST_TEST(results.row("changes", {{"metric", "duration_ns"}})["ratio"].number() == pair["after_ns"].number() / pair["before_ns"].number(), pair.key());
+        const Results results =
+            results_of({"diff", corpus_path("nvidia/pairs/" + pair["before"].string()),
+                        corpus_path("nvidia/pairs/" + pair["after"].string()), "--tables", "changes"});
+        BOOST_TEST(results.row("changes", {{"metric", "duration_ns"}})["ratio"].number() ==
+                       pair["after_ns"].number() / pair["before_ns"].number(),
+                   pair.key());
     }
 }
 

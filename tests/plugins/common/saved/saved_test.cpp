@@ -58,10 +58,12 @@ BOOST_AUTO_TEST_CASE(are_read_in_any_order_of_members_and_cells) {
 
 BOOST_AUTO_TEST_CASE(bad_ones_are_refused) {
     check_refusal({"analyze", write("new.json", R"({"schema": 2, "tables": {}})")}, {"schema 2", "upgrade"});
-    check_refusal({"analyze", write("cut.json", "{\"schema\": 1,\n\"tables\": {\"t\": [{\"a\"")}, {"cut.json:2", "cut off"});
+    check_refusal({"analyze", write("cut.json", "{\"schema\": 1,\n\"tables\": {\"t\": [{\"a\"")},
+                  {"cut.json:2", "cut off"});
     check_refusal({"analyze", write("shape.json", R"({"schema": 1, "tables": {"t": [[1]]}})")}, {"shape.json", "rows"});
     check_refusal({"analyze", write("name.json", R"({"schema": 1, "tables": {"../t": []}})")}, {"name of a table"});
-    const std::string steps = write("steps.json", R"({"schema": 1, "tables": {}, "summary": {"steps": [{"use": "derive", "options": {}}]}})");
+    const std::string steps =
+        write("steps.json", R"({"schema": 1, "tables": {}, "summary": {"steps": [{"use": "derive", "options": {}}]}})");
     check_refusal({"analyze", steps, steps}, {"derive", "does not run after the merge"});
 }
 

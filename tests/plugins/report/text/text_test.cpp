@@ -10,17 +10,20 @@ namespace {
 struct Reports : Scratch {
     /// Saved results with one launch of this kernel.
     std::string kernel_named(const std::string& name) const {
-        return write("named.json", R"({"schema": 1, "tables": {"launches": [{"launch": 0, "kernel": )" + Json(name).text() +
-                                       R"(}]}, "main_table": "launches"})");
+        return write("named.json", R"({"schema": 1, "tables": {"launches": [{"launch": 0, "kernel": )" +
+                                       Json(name).text() + R"(}]}, "main_table": "launches"})");
     }
     /// What the terminal shows of one view of a small table.
     std::string shown(const std::string& view) const {
         return run({"analyze", write("view.json", R"({"schema": 1, "tables": {"t": [
             {"name": "a", "group": "p", "x": 0, "y": 1}, {"name": "a", "group": "q", "x": 1, "y": 4},
-            {"name": "b", "group": "p", "x": 2, "y": 8}]}, "views": [{"name": "v", "table": "t", "title": "T", )" + view + "}]}")}).out;
+            {"name": "b", "group": "p", "x": 2, "y": 8}]}, "views": [{"name": "v", "table": "t", "title": "T", )" +
+                                                      view + "}]}")})
+            .out;
     }
 
-    std::string input = write("input", acme_profile("small,100,10\nlarge,3000,2700\nlarge,5000,4000\nlarge,4000,1000\n"));
+    std::string input =
+        write("input", acme_profile("small,100,10\nlarge,3000,2700\nlarge,5000,4000\nlarge,4000,1000\n"));
 };
 
 } // namespace
@@ -38,7 +41,9 @@ BOOST_AUTO_TEST_CASE(kernels_are_ranked_and_then_shown_by_their_median_launch) {
 BOOST_AUTO_TEST_CASE(no_line_is_wider_than_the_terminal) {
     const std::string wide = write("wide", acme_profile(std::string(300, 'k') + ",100,10\nother,5,1\n"));
     for (const std::size_t width : {40U, 61U, 80U}) {
-        const std::string text = run_in_shell("COLUMNS=" + std::to_string(width) + R"( "$0" "$@")", with_acme({"analyze", wide, "--all"})).out;
+        const std::string text =
+            run_in_shell("COLUMNS=" + std::to_string(width) + R"( "$0" "$@")", with_acme({"analyze", wide, "--all"}))
+                .out;
         BOOST_TEST(contains(text, "kkk…"));
         for (const std::string_view line : split(text, '\n')) {
             BOOST_TEST(character_count(line) <= width, line);
@@ -57,9 +62,12 @@ BOOST_AUTO_TEST_CASE(colour_needs_a_terminal_and_honours_no_color, *needs_progra
 }
 
 BOOST_AUTO_TEST_CASE(a_kernels_name_stays_text) {
-    const auto report = [&](const std::string& name, const char* format) { return run({"analyze", kernel_named(name), "--format", format}).out; };
+    const auto report = [&](const std::string& name, const char* format) {
+        return run({"analyze", kernel_named(name), "--format", format}).out;
+    };
     BOOST_TEST(contains(report("\x1b]0;x\x07 a\"b\n", "txt"), "\\x1b]0;x\\x07 a\"b\\n"));
-    BOOST_TEST(contains(report("</script><img src=x onerror=alert(1)>", "md"), "&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;"));
+    BOOST_TEST(contains(report("</script><img src=x onerror=alert(1)>", "md"),
+                        "&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;"));
     BOOST_TEST(contains(report("__a__|[b](c) d_e", "md"), "\\_\\_a\\_\\_\\|\\[b\\](c) d_e"));
     BOOST_TEST(contains(report("=cmd()", "csv"), ",'=cmd(),"));
     BOOST_TEST(contains(report("a\"b\n", "csv"), ",\"a\"\"b\n\","));
@@ -67,9 +75,12 @@ BOOST_AUTO_TEST_CASE(a_kernels_name_stays_text) {
 }
 
 BOOST_AUTO_TEST_CASE(views_are_drawn_in_text) {
-    BOOST_TEST(shown(R"("kind": "table", "columns": ["name", "y"], "sort": "-y", "where": {"group": "p"})") == "T\nname  y\nb     8\na     1\n");
-    BOOST_TEST(shown(R"("kind": "table", "columns": ["name"], "pivot": {"column": "group", "value": "y"})") == "T\nname  p  q\na     1  4\nb     8  -\n");
-    BOOST_TEST(contains(shown(R"("kind": "bars", "label": "name", "values": ["y"], "split": "group")"), "T: p\na  1  ██▌\nb  8  ████████████████████\n"));
+    BOOST_TEST(shown(R"("kind": "table", "columns": ["name", "y"], "sort": "-y", "where": {"group": "p"})") ==
+               "T\nname  y\nb     8\na     1\n");
+    BOOST_TEST(shown(R"("kind": "table", "columns": ["name"], "pivot": {"column": "group", "value": "y"})") ==
+               "T\nname  p  q\na     1  4\nb     8  -\n");
+    BOOST_TEST(contains(shown(R"("kind": "bars", "label": "name", "values": ["y"], "split": "group")"),
+                        "T: p\na  1  ██▌\nb  8  ████████████████████\n"));
     BOOST_TEST(contains(shown(R"("kind": "lines", "x": "x", "values": ["y"])"), "▂▅█"));
     check_refusal(with_acme({"analyze", input, "--view", "cycle"}), {"did you mean \"cycles\""});
 }

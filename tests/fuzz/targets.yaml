@@ -1,0 +1,6 @@
+# What ./dev fuzz runs. `copy` lists files, and folders whose content, to copy from the checkout into FOLDER.
+# Each case replaces one of `files`, which is then FILE in the command.
+pipeline:
+  copy: configs/pipelines
+  files: [nvidia.yaml, mca.yaml, gpgpusim.yaml]
+  command: [check, FILE]

@@ -1,0 +1,6 @@
+if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  foreach(way IN ITEMS prefix package)
+    add_test(NAME install_${way} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${way} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+    set_tests_properties(install_${way} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK install)
+  endforeach()
+endif()
