@@ -10,6 +10,10 @@ import type { Results, Row, ViewSpec } from "./results";
 /** A command, and its inputs under examples/ or the corpus. */
 const runs = [
     ["analyze", "examples/unit-dump"],
+    ["analyze", "examples/amd/before"],
+    ["diff", "examples/amd/before", "examples/amd/after"],
+    ["analyze", "examples/gpgpusim/gtx480-gto", "examples/gpgpusim/gtx480-lrr"],
+    ["amd", "corpus/amd/workloads/mi325x_gemm_fp8"],
     ["analyze", "corpus/nvidia/pairs/reduce-banks-a100.before.csv.gz", "corpus/nvidia/public/details_rtx5090.csv"],
 ];
 

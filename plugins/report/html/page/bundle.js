@@ -8,7 +8,7 @@ const read = (path) => readFileSync(path, "utf8");
 
 async function bundle(entry) {
     const options = { entryPoints: [entry], bundle: true, minify: true, write: false, legalComments: "none" };
-    const { outputFiles } = await build({ ...options, target: ["chrome105", "firefox121", "safari16"] });
+    const { outputFiles } = await build({ ...options, target: ["chrome111", "firefox121", "safari16.4"] });
     return outputFiles[0].text;
 }
 

@@ -1,23 +1,48 @@
 // A heat map with a colour bar. Where cells share a pixel, the highest shows.
 import { color } from "echarts/core";
 import { formatValue } from "../data/format";
-import { extent, groupBy, numbers, range, sortRows } from "../data/frame";
+import { extent, numbers, range, sortRows } from "../data/frame";
 import { figureText, titleOf, unitOf, type Drawing, type Drawn } from "../drawing";
 import { colour, heatColours } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
 import { bandAt, Bands, outerEdges } from "./bands";
 import { mount } from "./chart";
 import { categoryAxis, plotArea, rangeAxis } from "./parts";
-import { fillBox, linearX, rasterSeries, type Surface } from "./raster";
+import { fillBox, heightForLanes, laneEdges, linearX, rasterSeries, type Surface } from "./raster";
 import { slider, wheelZoom } from "./zoom";
 
 const shades = 64;
 
-/** Where each of `count` bands of a category y axis begins and ends. */
-export function laneEdges({ point }: Surface, count: number, height: number): (lane: number) => [number, number] {
-    const [[, first], [, second]] = [point(0, 0), point(0, 1)];
-    const pitch = count > 1 ? second - first : height;
-    return (lane) => [first + (lane - 0.5) * pitch, first + (lane + 0.5) * pitch];
+interface Cells {
+    /** The lowest first. */
+    cells: { row: number; band: number; lane: number; shade: number }[];
+    edges: number[];
+    lanes: number;
+    text(row: number): string;
+}
+
+function paint(surface: Surface, map: Cells): void {
+    const { pen, width, height } = surface;
+    const [toX, laneAt] = [linearX(surface, outerEdges(map.edges)), laneEdges(surface, map.lanes, height)];
+    const fills = range(shades).map((shade) => color.lerp(shade / (shades - 1), heatColours()));
+    let penShade = -1;
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    for (const { row, band, lane, shade } of map.cells) {
+        const [left, right] = [toX(map.edges[band] ?? NaN), toX(map.edges[band + 1] ?? NaN)];
+        const [top, bottom] = laneAt(lane);
+        const fill = fills[shade] ?? "";
+        if (shade !== penShade) {
+            pen.fillStyle = fill;
+            penShade = shade;
+        }
+        fillBox(surface, left, right, top, bottom);
+        if (right - left > 56 && bottom - top > 14 && right > 0 && left < width) {
+            pen.fillStyle = color.lum(fill, 0) > 0.55 ? "#222" : "#fff";
+            pen.fillText(map.text(row), (left + right) / 2, (top + bottom) / 2 + 1, right - left - 4);
+            penShade = -1;
+        }
+    }
 }
 
 function colourBar([min, max]: [number, number], unit: string) {
@@ -54,18 +79,7 @@ export function drawHeatmap(drawing: Drawing): Drawn {
     ).map((row) => {
         return { row, band: across.of(row), lane: down.of(row), shade: shadeOf(row) };
     });
-    const byShade = groupBy(cells, ({ shade }) => shade);
-    const paint = (surface: Surface) => {
-        const toX = linearX(surface, x.isText ? [0, 1] : outerEdges(edges));
-        const laneAt = laneEdges(surface, down.names.length, surface.height);
-        const fills = range(shades).map((shade) => color.lerp(shade / (shades - 1), heatColours()));
-        for (const [shade, members] of byShade) {
-            surface.pen.fillStyle = fills[shade] ?? "";
-            for (const { band, lane } of members) {
-                fillBox(surface, toX(edges[band] ?? NaN), toX(edges[band + 1] ?? NaN), ...laneAt(lane));
-            }
-        }
-    };
+    const map = { cells, edges, lanes: down.names.length, text: (row: number) => figureText(drawing, value, row) };
     const describe = (at: number, lane: number) => {
         const band = bandAt(edges, at);
         const row = cells.find((cell) => cell.band === band && cell.lane === lane)?.row;
@@ -77,7 +91,7 @@ export function drawHeatmap(drawing: Drawing): Drawn {
     };
     const xTitle = spec.x_title ?? titleOf(drawing, x);
     const content = mount(drawing, {
-        height: 102 + Math.max(60, Math.min(20 * down.names.length, 340)),
+        height: heightForLanes(down.names.length),
         xRange: x.isText ? undefined : outerEdges(edges),
         option: (chart) => ({
             grid: plotArea(true, true),
@@ -87,7 +101,7 @@ export function drawHeatmap(drawing: Drawing): Drawn {
                 : rangeAxis("x", xTitle, x.unit, outerEdges(edges)),
             yAxis: categoryAxis("y", spec.y_title ?? (y.isText ? "" : titleOf(drawing, y)), down.names),
             dataZoom: [wheelZoom("x"), slider("x"), ...(down.names.length > 40 ? [slider("y")] : [])],
-            series: [rasterSeries(chart, { paint, describe })],
+            series: [rasterSeries(chart, { paint: (surface) => paint(surface, map), describe })],
         }),
     });
     return { content };

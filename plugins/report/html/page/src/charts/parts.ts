@@ -69,7 +69,7 @@ export function categoryAxis(side: "x" | "y", title: string, names: string[]) {
         type: "category" as const,
         data: names,
         inverse: side === "y",
-        axisLabel: { color: colour("text"), formatter },
+        axisLabel: { color: colour("text"), hideOverlap: true, formatter },
     };
 }
 

@@ -23,8 +23,9 @@ export interface Raster {
 
 /** For a linear x axis, which is asked about every cell. */
 export function linearX({ point }: Surface, [low, high]: [number, number]): (x: number) => number {
-    const [[left], [right]] = [point(low, 0), point(high, 0)];
-    return (x) => left + ((x - low) * (right - left)) / (high - low);
+    const [first, last] = [Math.floor(low), Math.ceil(high)]; // an axis of names has only whole positions
+    const [[left], [right]] = [point(first, 0), point(last, 0)];
+    return (x) => left + ((x - first) * (right - left)) / (last - first);
 }
 
 /** Whole pixels, and at least one, so that neighbours leave no seam and nothing vanishes. */
@@ -88,4 +89,17 @@ export function rasterSeries(chart: ECharts, raster: Raster): CustomSeriesOption
             return { type: "image", style: { image, x, y, width, height } };
         },
     };
+}
+
+/** Where each of `count` bands of a category y axis begins and ends. */
+export function laneEdges({ point }: Surface, count: number, height: number): (lane: number) => [number, number] {
+    const [[, first], [, second]] = [point(0, 0), point(0, 1)];
+    const pitch = count > 1 ? second - first : height;
+    return (lane) => [first + (lane - 0.5) * pitch, first + (lane + 0.5) * pitch];
+}
+
+/** Of a chart with that many lanes: room for each one's name, until the chart would not fit a screen. */
+export function heightForLanes(count: number): number {
+    const margins = 102;
+    return margins + Math.max(50, Math.min(24 * count, Math.max(340, Math.min(15 * count, 690))));
 }

@@ -40,12 +40,17 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
     const named = [...groupRows(isFew ? drawing.rows.filter(isDrawn) : [], label)];
     const captions = new Map(named.map(([name, [row]]) => [row, shortened(printable(name), 28)]));
     const series = all.map(
-        ({ name, rows, colour: fill, isAssumed }): ScatterSeriesOption => ({
+        ({ name, rows, colour: fill, isAssumed }, at): ScatterSeriesOption => ({
             type: "scatter",
             name,
             color: fill,
             symbol: isAssumed ? "emptyCircle" : "circle",
-            symbolSize: isFew ? 12 : drawing.rows.length > 2000 ? 3 : 7,
+            // Each series is smaller than the last, so that points in one place all show.
+            symbolSize: isFew
+                ? Math.max(7, Math.min(8 + 3 * all.length, 17) - 4 * at)
+                : drawing.rows.length > 2000
+                  ? 3
+                  : 7,
             itemStyle: { opacity: isFew ? 1 : 0.7 },
             large: true,
             data: rows.map((row) => [x.number(row), y.number(row)]),

@@ -6,9 +6,8 @@ import { coloured } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
 import { Bands } from "./bands";
 import { mount } from "./chart";
-import { laneEdges } from "./heatmap";
 import { categoryAxis, legend, plotArea, rangeAxis } from "./parts";
-import { fillBox, legendEntries, linearX, rasterSeries, type Surface } from "./raster";
+import { fillBox, heightForLanes, laneEdges, legendEntries, linearX, rasterSeries, type Surface } from "./raster";
 import { slider, wheelZoom } from "./zoom";
 
 interface Span {
@@ -73,7 +72,7 @@ export function drawTimeline(drawing: Drawing): Drawn {
     };
     const lanes = tracks.names.length;
     const content = mount(drawing, {
-        height: 102 + Math.max(40, Math.min(24 * lanes, 480)),
+        height: heightForLanes(lanes),
         xRange,
         option: (chart) => ({
             grid: plotArea(true, true),

@@ -68,6 +68,9 @@ export class TopBar {
         const detailed = siblings.filter((key) => details.launch.includes(key));
         this.input.show(details.input.length > 0 ? inputs : [], focus.input);
         this.kernel.show(launches.size > 0 ? [...representatives.keys()] : [], focus.kernel);
-        this.launch.show(detailed, focus.launch, (key) => [key, launches.get(key)?.length].filter(Boolean).join(" · "));
+        this.launch.show(detailed, focus.launch, (key) => {
+            const { length, input = "" } = launches.get(key) ?? {};
+            return [key, length, inputs.length > 1 && baseName(input)].filter(Boolean).join(" · ");
+        });
     }
 }

@@ -22,7 +22,8 @@ function gain(drawing: Drawing, row: number): HTMLElement {
     const factor = figure({ ...drawing, spec: { ...drawing.spec, unit: undefined } }, speedup, row);
     factor.append(speedup.unit ? "" : "×");
     const words = element("small", {}, saved > 0 ? `${fixed(100 * saved, 0)}% less time` : "no gain");
-    return element("div.gain", { title: "Estimated speed-up with this one cause fixed" }, factor, meter(saved), words);
+    const title = "Estimated speed-up with this one cause fixed";
+    return element(saved < 0.03 ? "div.gain.slight" : "div.gain", { title }, factor, meter(saved), words);
 }
 
 function kernelLink({ frame }: Drawing, row: number): HTMLElement | undefined {

@@ -82,7 +82,7 @@ class Listing {
             label: drawing.title,
             head: head.map(([title, , isNumber]) => element("th", { class: isNumber ? "number" : "", title }, title)),
             widths: head.map(([, width]) => width),
-            stretch,
+            stretch: [stretch],
             rowHeight: 21,
             limit: 24,
             eager: true,

@@ -1,6 +1,6 @@
 // A table that can be sorted and searched. A row that names a launch or an input chooses it.
 import { counted, formatNumber, printable } from "../data/format";
-import { largestSize, sortRows, type Column, type Rows } from "../data/frame";
+import { largestSize, range, sortRows, type Column, type Rows } from "../data/frame";
 import { cellText, figure, titleOf, type Drawing, type Drawn } from "../drawing";
 import { onSelect, refocus, select } from "../state";
 import { button, element, meter, searchBox } from "../widgets/dom";
@@ -12,6 +12,7 @@ const rowsShownWhole = 45;
 const rowsOfTheIndex = 6; // the findings below it must stay in sight
 const rowsWorthASearch = 12;
 const columnsWorthTransposing = 12;
+const longText = 24;
 const barCharacters = 9;
 const compactCharacters = 76;
 
@@ -63,14 +64,15 @@ class TableView {
         this.sorted = rows;
         this.head = columns.map((column) => this.heading(column));
         const widths = columns.map((at) => columnWidth(drawing, at) + (this.barScales.has(at) ? barCharacters : 0));
-        const textWidths = widths.map((width, at) => (columns[at]?.isText ? width : 0));
+        // Long names give way, so that the figures stay in sight.
+        const stretch = range(columns.length).filter((at) => columns[at]?.isText && (widths[at] ?? 0) > longText);
         this.characters = widths.reduce((sum, width) => sum + width + 2, 0);
 
         this.grid = new Grid({
             label: drawing.title,
             head: this.head,
-            widths,
-            stretch: textWidths.indexOf(Math.max(...textWidths)),
+            widths: widths.map((width, at) => (stretch.includes(at) ? longText : width)),
+            stretch: stretch.length > 0 ? stretch : [columns.findIndex((column) => column.isText)],
             rowHeight: 28,
             limit: rowsInSight(drawing),
             render: (row) => this.line(row),
@@ -124,8 +126,13 @@ class TableView {
         if (scale !== undefined && column.has(row)) {
             return element("td.number", {}, element("div.barred", {}, content, meter(column.number(row) / scale)));
         }
-        const isShort = column.text(row).length <= 24;
-        return element("td", { class: column.isText ? (isShort ? "short" : "long") : "number" }, content);
+        const isShort = column.text(row).length <= longText;
+        const verdict = column.name === "verdict" ? column.text(row) : undefined;
+        return element(
+            "td",
+            { class: column.isText ? (isShort ? "short" : "long") : "number", "data-verdict": verdict },
+            content,
+        );
     }
 
     private choose(row: number): void {

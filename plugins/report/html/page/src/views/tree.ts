@@ -149,5 +149,8 @@ export function drawTree(drawing: Drawing): Drawn {
         button("Unfold", "Unfold every node", () => tree.unfold(drawing.rows)),
         button("Fold", "Fold every node", () => tree.unfold([])),
     );
-    return { content: tree.element, compact: true };
+    const label = drawing.frame.column("label");
+    const isNarrow = (row: number) =>
+        label.text(row).length <= 64 || drawing.frame.column("role").text(row) === "advice";
+    return { content: tree.element, compact: drawing.rows.every(isNarrow) };
 }

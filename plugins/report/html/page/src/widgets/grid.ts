@@ -5,9 +5,9 @@ import { element, onKeys } from "./dom";
 export interface GridOptions {
     label: string;
     head: HTMLTableCellElement[];
-    /** Characters in each column; the column at `stretch` takes the room that is left. */
+    /** Characters in each column. The columns in `stretch` have at least that, and share the room that is left. */
     widths: number[];
-    stretch: number;
+    stretch: number[];
     rowHeight: number;
     /** Rows in sight. With no limit, all rows are shown and text may wrap. */
     limit?: number;
@@ -35,7 +35,7 @@ export class Grid {
         this.element.style.setProperty("--row", `${rowHeight}px`);
         if (limit !== undefined) {
             const room = (characters: number, cells = 1) => `calc(${characters}ch + ${cells} * var(--cell-padding))`;
-            head.forEach((cell, at) => (cell.style.width = at === stretch ? "" : room(widths[at] ?? 0)));
+            head.forEach((cell, at) => (cell.style.width = stretch.includes(at) ? "" : room(widths[at] ?? 0)));
             table.style.minWidth = room(
                 widths.reduce((sum, width) => sum + width, 0),
                 widths.length,
