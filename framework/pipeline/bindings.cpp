@@ -24,6 +24,11 @@ Bindings::Bindings(const Pipeline& pipeline, Arguments arguments, Mode mode)
             const std::string name = param.positional || param.flags.empty() ? param.name : param.flags.back();
             throw InputError(name + " is required" + (param.help.empty() ? "" : ": " + param.help));
         }
+        const Node partners = param.declaration["only_with"];
+        if (partners && arguments_.contains(param.name) && !holds(partners)) {
+            const std::string flags = replace_all(join(partners.strings(), " or --"), "_", "-");
+            throw InputError("--" + replace_all(param.name, "_", "-") + " has no effect without --" + flags);
+        }
     }
 }
 

@@ -28,7 +28,7 @@ void check_default(const Param& param, const Node& fallback) {
 Param read_param(const Node& node) {
     check_keys(node,
                {"help", "type", "default", "default_in_analyze", "choices", "required", "flags", "positional", "repeat",
-                "many", "grouped"},
+                "many", "grouped", "only_with"},
                "key of a param");
     Param param{.name = std::string(node.key()),
                 .help = node["help"].string(),

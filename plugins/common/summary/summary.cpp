@@ -14,6 +14,7 @@ struct Launches {
         for (std::size_t row = 0; row < table.rows(); ++row) {
             row_of.emplace(number.integer(row).value_or(-1), row);
         }
+        add_up = table.rows() > 1 && !context.option("alternatives").flag();
         for (const KernelGroup& kernel : kernels) {
             total += kernel.costs.empty() ? 0 : kernel.total;
         }
@@ -34,6 +35,7 @@ struct Launches {
     std::vector<KernelGroup> kernels;
     std::unordered_map<std::int64_t, std::size_t> row_of;
     double total = 0;
+    bool add_up = false; ///< there are several, and they are parts of one run
 };
 
 /// Each launch's first finding.
@@ -73,7 +75,7 @@ void rank_kernels(Context& context, const Launches& launches) {
     }
     context.append(rows);
     context.show(View("table", "kernels", "kernels", "Kernels by total time")
-                     .set("headline", launches.table.rows() > 1)
+                     .set("headline", launches.add_up)
                      .set("order", 5)
                      .set("limit", 10)
                      .list("columns", {"kernel", "launches", "total", "share", "median", "cause", "speedup"})
@@ -206,6 +208,8 @@ public:
         return {.name = "summary",
                 .help =
                     "Ranks kernels by time and fixes by what they save, and compares inputs; runs after every merge",
+                .options = {{"alternatives", "bool",
+                             "The launches are alternatives, not parts of one run: do not add them up", false}},
                 .makes = {"kernels", "savings", "inputs", "input_spread"},
                 .after_merge = true};
     }
@@ -216,7 +220,7 @@ public:
             return;
         }
         rank_kernels(context, launches);
-        if (launches.table.rows() > 1) {
+        if (launches.add_up) {
             rank_savings(context, launches);
             compare_inputs(context, launches);
         }
