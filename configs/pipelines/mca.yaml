@@ -16,7 +16,7 @@ params:
     help: Write llvm-mca-plot-resource-pressure.png instead of the tables
     type: bool
     flags: [-plot-resource-pressure, --plot-resource-pressure]
-  plot_path: {help: The folder for the plots, type: path, default: .}
+  plot_path: {help: The folder for the plots, type: path, default: ., only_with: [plot, plot_resource_pressure]}
 read:
   - use: mca
     path: "${input}"
@@ -33,6 +33,7 @@ analyze:
   - {use: mca-limits}
   - {use: diagnose}
   - {use: mca-compare}
+  - {use: summary, alternatives: true}
 report:
   - {use: text, unless: [plot, plot_resource_pressure]}
   - {use: image, if: plot, view: plot, path: "${plot_path}/llvm-mca-plot.png"}

@@ -173,6 +173,9 @@ void add_quantities(Rows& rows, const KernelModel& model, const Machine& machine
              {"cycles", model.cycles},
              {"multiprocessors", machine.cores},
              {"instructions", model.instructions},
+             {"stall_issue", model.instructions},
+             {"stall_other", model.slots - model.instructions}, // the simulator does not say why each warp waits
+
              {"busy_issue", model.instructions / (core_cycles * machine.schedulers)},
              {"busy_load_store", model.load_store_cycles() / core_cycles},
              {"busy_dram", model.dram_share},

@@ -34,8 +34,8 @@ void read_counters(KernelModel& model, const Figures& counters, std::size_t row)
         threads += issues * active;
     }
     model.thread_share = threads / (model.instructions * warp_threads);
-    model.scoreboard_share = counter("W0_Scoreboard") /
-                             (model.instructions + counter("Stall") + counter("W0_Idle") + counter("W0_Scoreboard"));
+    model.slots = model.instructions + counter("Stall") + counter("W0_Idle") + counter("W0_Scoreboard");
+    model.scoreboard_share = counter("W0_Scoreboard") / model.slots;
     // Where the L1 is off, every transaction is a request to memory.
     model.transactions = std::max(counter("gpgpu_n_mem_read_global") + counter("gpgpu_n_mem_write_global"),
                                   counter("L1D_total_cache_accesses"));

@@ -33,6 +33,7 @@ struct KernelModel {
 
     double instructions = absent_number; ///< of warps
     double thread_share = absent_number;
+    double slots = absent_number;            ///< of the warp schedulers
     double scoreboard_share = absent_number; ///< of the scheduler slots
     double transactions = absent_number;
     double memory_threads = absent_number; ///< global and local accesses, counted by thread

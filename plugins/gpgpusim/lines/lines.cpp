@@ -253,7 +253,7 @@ private:
         columns.insert(columns.end(), shown_.begin(), shown_.end());
         context.show(view("table", "hot-lines", "lines", "Lines by " + metric_)
                          .headline()
-                         .set("order", 40)
+                         .set("order", 70)
                          .set("note", "Transactions are per warp's global access, and passes per shared access.")
                          .set("columns", columns)
                          .list("bars", {metric_})

@@ -73,7 +73,7 @@ void add_variables(Context& context, const Log& log) {
     context.show(View("table", "variables", "variables", "Variables of the log")
                      .per_input()
                      .set("section", "Over time")
-                     .set("order", 190)
+                     .set("order", 65)
                      .set("note", "--plot NAME draws any of these.")
                      .list("columns", {"name", "kind", "rows", "samples", "sum", "max", "over_time", "meaning"}));
 }

@@ -99,7 +99,7 @@ View view_of(const PlotRequest& request, const Definition& definition, Style sty
     }
     View chart = view(style == Style::line ? "lines" : "stacked").list("values", {"value"}).set("y_title", figure);
     if (style == Style::line) {
-        chart.set("marks", Json::object().set("table", "segments").set("x", "end").set("label", "label"));
+        chart.set("marks", Json::object().set("table", "segments").set("x", "start").set("label", "label"));
     }
     // Scalars of several logs lie over one another; rows need a chart for each log.
     return definition.kind == Kind::scalar ? chart.set("series", "input")
@@ -135,7 +135,7 @@ public:
         }
         View view = view_of(request, plot->definition, style);
         view.set("where", Json::object().set("plot", request.name)).set("section", request.section);
-        view.set("order", request.chosen ? 5 : 110).set("headline", request.headline);
+        view.set("order", request.chosen ? 4 : 60).set("headline", request.headline);
         context_.show(request.note.empty() ? view : view.set("note", request.note));
     }
 

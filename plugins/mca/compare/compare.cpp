@@ -241,7 +241,7 @@ void show_views(Context& context, bool several) {
             view("findings", "limits", "findings", "Findings").set("split", "kernel").set("limit", 4).headline());
         context.show(by_region("ratios", "comparison", "Ratios against [f1]", "figure", "variant", "ratio"));
     }
-    context.show(view("bars", "plot", "mean_figures", "llvm-mca statistics, mean over regions")
+    context.show(view("bars", "plot", "mean_figures", "Mean over regions")
                      .set("split", "figure")
                      .set("label", "variant")
                      .list("values", {"value"}));

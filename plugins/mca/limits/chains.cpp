@@ -2,6 +2,7 @@
 
 #include <stallscope/text.hpp>
 
+#include <cmath>
 #include <optional>
 #include <span>
 
@@ -39,7 +40,19 @@ std::vector<std::string> registers_in(std::string_view operand, std::string_view
 struct Operands {
     std::vector<std::string> sources;
     std::string result; ///< some instructions read it too
+    bool loads = false;
 };
+
+/// Where that is certain: multiply-adds, and x86's two-operand arithmetic.
+bool reads_result(std::string_view mnemonic, std::string_view arch) {
+    const auto starts = [&](std::initializer_list<std::string_view> stems) {
+        return std::any_of(stems.begin(), stems.end(),
+                           [&](std::string_view stem) { return mnemonic.starts_with(stem); });
+    };
+    return arch.starts_with("x86")
+               ? starts({"add", "sub", "inc", "dec", "mul", "and", "or", "sh", "padd", "vfm", "vfnm"})
+               : starts({"fml", "ml", "v_mac", "v_fmac"});
+}
 
 /// The result comes last in AT&T syntax, and first in every other.
 Operands operands_of(const Code& code, std::string_view arch) {
@@ -54,7 +67,11 @@ Operands operands_of(const Code& code, std::string_view arch) {
     if (code.stores || compares || result.empty()) {
         return {registers_in(all, arch), ""};
     }
-    return {registers_in(last ? all.substr(0, cut) : all.substr(cut), arch), result.front()};
+    Operands operands{registers_in(last ? all.substr(0, cut) : all.substr(cut), arch), result.front(), code.loads};
+    if (reads_result(mnemonic, arch)) {
+        operands.sources.push_back(operands.result);
+    }
+    return operands;
 }
 
 using Producers = std::vector<std::optional<std::size_t>>;
@@ -108,7 +125,19 @@ private:
                 return at - back;
             }
         }
-        return std::nullopt;
+        return operands.loads ? std::nullopt : last_to_finish(operands.sources, entry.ready);
+    }
+
+    std::optional<std::size_t> last_to_finish(const std::vector<std::string>& registers, double by) const {
+        std::optional<std::size_t> last;
+        for (const std::string& name : registers) {
+            const auto writer = writers_.find(name);
+            const double done = writer != writers_.end() ? timeline_[writer->second].executed : by;
+            if (done < by && (!last || done > timeline_[*last].executed)) {
+                last = writer->second;
+            }
+        }
+        return last;
     }
 
     const std::vector<Entry>& timeline_;
@@ -119,7 +148,8 @@ private:
 
 } // namespace
 
-Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& timeline, std::string_view arch) {
+Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& timeline, std::string_view arch,
+                   double most_cycles) {
     const std::size_t count = code.size();
     if (count == 0 || timeline.size() < count) {
         return {};
@@ -128,14 +158,14 @@ Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& time
     const auto link_to = [&](std::size_t at) {
         const Entry& entry = timeline[at];
         const double overlap = producers[at] ? timeline[*producers[at]].executed - entry.ready : 0;
-        return Link{at % count, entry.executed - entry.issued - overlap};
+        return Link{at % count, entry.executed - entry.issued - std::max(0.0, overlap)};
     };
-    const auto keep_slower = [](Chain& best, std::vector<Link> links, double iterations) {
+    const auto keep_slower = [](Chain& best, std::vector<Link> links, double iterations, double most) {
         double cycles = 0;
         for (const Link& link : links) {
             cycles += link.cycles / iterations;
         }
-        if (cycles > best.cycles) {
+        if (cycles > best.cycles && cycles <= most) {
             std::stable_sort(links.begin(), links.end(),
                              [](const Link& a, const Link& b) { return a.instruction < b.instruction; });
             best = {std::move(links), cycles};
@@ -151,7 +181,7 @@ Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& time
             if (!is_new) {
                 const std::span<const Link> cycle = std::span(links).subspan(first->second.first);
                 const std::size_t iterations = (first->second.second - at) / count;
-                keep_slower(chains.carried, {cycle.begin(), cycle.end()}, static_cast<double>(iterations));
+                keep_slower(chains.carried, {cycle.begin(), cycle.end()}, static_cast<double>(iterations), most_cycles);
                 break;
             }
             walked[at] = true;
@@ -160,7 +190,7 @@ Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& time
                 break;
             }
         }
-        keep_slower(chains.longest, std::move(links), 1);
+        keep_slower(chains.longest, std::move(links), 1, HUGE_VAL);
     }
     return chains;
 }

@@ -1,7 +1,8 @@
 // Finds dependency chains in llvm-mca's timeline, which needs no second run and serves in-order CPUs too.
 //
 // The timeline says when each instruction's operands were ready. Its producer is the last writer of one of its
-// registers that finished just then, or that was still running and forwarded its result.
+// registers that finished just then, or that was still running and forwarded its result. Failing those it is the
+// writer that finished last, whose chain has slack now and may be the next limit.
 #pragma once
 
 #include <string_view>
@@ -11,6 +12,7 @@ namespace stallscope::mca {
 
 struct Code {
     std::string_view text;
+    bool loads = false;
     bool stores = false;
 };
 
@@ -37,6 +39,8 @@ struct Chains {
     Chain longest; ///< the longest of any kind
 };
 
-Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& timeline, std::string_view arch);
+/// No carried chain is longer than `most_cycles`, the time that an iteration is known to take.
+Chains find_chains(const std::vector<Code>& code, const std::vector<Entry>& timeline, std::string_view arch,
+                   double most_cycles);
 
 } // namespace stallscope::mca

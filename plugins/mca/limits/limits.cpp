@@ -45,7 +45,7 @@ public:
         const double slowest = read_code(loop, launch);
         read_pressure(loop, launch);
         const std::vector<Entry> timeline = timeline_of(launch);
-        loop.chains = find_chains(loop.code, timeline, launches_["arch"].text(row));
+        loop.chains = find_chains(loop.code, timeline, launches_["arch"].text(row), 1.05 * loop.cycles);
         double first_iteration = slowest;
         for (const Entry& entry : std::span(timeline).first(std::min(timeline.size(), loop.code.size()))) {
             first_iteration = std::fmax(first_iteration, entry.executed);
@@ -62,7 +62,8 @@ private:
         double slowest = 0;
         for (const std::size_t row : instructions_.rows(launch)) {
             const double latency = instructions_["latency"].number(row);
-            loop.code.push_back({instructions_["text"].text(row), instructions_["may_store"].number(row) == 1});
+            loop.code.push_back({instructions_["text"].text(row), instructions_["may_load"].number(row) == 1,
+                                 instructions_["may_store"].number(row) == 1});
             loop.instruction_uops.push_back(instructions_["uops"].number(row));
             loop.critical.push_back(instructions_["critical"].number(row) == 1 ? latency : 0);
             slowest = std::fmax(slowest, latency);

@@ -1,0 +1,137 @@
+// The example run, and constructed per-line statistics and standard output.
+#include "support/support.hpp"
+
+namespace stallscope::test {
+namespace {
+
+std::string example(const std::string& name) { return source_path("examples/gpgpusim/" + name); }
+
+const std::string header = "kernel line : count latency smem_bk_conflicts smem_warp gmem_access_generated gmem_warp\n";
+
+/// The instruction is on line 5.
+std::string ptx(const std::string& kernel, const std::string& loc, const std::string& instruction) {
+    return ".version 8.1\n.visible .entry " + kernel + "(\n)\n.loc " + loc + "\n" + instruction +
+           "\n}\n.file 1 \"/src/main.cu\"\n.file 2 \"/src/util.cuh\"\n";
+}
+
+std::string block(const std::string& kernel, const std::string& figures) {
+    return "kernel_name = " + kernel + " \ngpu_sim_cycle = 100\n" + figures + "L2_total_cache_accesses = 0\n";
+}
+
+BOOST_AUTO_TEST_SUITE(simulator_run)
+
+BOOST_AUTO_TEST_CASE(the_tours_three_faults_are_found_on_their_lines) {
+    const Results results = results_of({"analyze", example("gtx480-gto")});
+    BOOST_TEST(results.table("findings").size() == 3U);
+    BOOST_TEST(results.row("findings", {{"cause", "uncoalesced-access"}, {"file", "tour.cu"}})["line"].integer() == 21);
+    BOOST_TEST(results.row("findings", {{"cause", "divergence"}})["line"].integer() == 50);
+    const Node conflict = results.row("findings", {{"cause", "bank-conflicts"}, {"line", "31"}});
+    // The padded transpose is the same kernel with the fix.
+    BOOST_TEST(conflict["speedup"].number() == 4383.0 / 2558, boost::test_tools::tolerance(0.1));
+    BOOST_TEST(results.row("source_lines", {{"line", "21"}})["text"].text() == "  float v = in[j];");
+    BOOST_TEST(results.row("segments", {{"segment", "2"}})["label"].text() == "_Z12copy_stridedPKfPf");
+}
+
+BOOST_AUTO_TEST_CASE(running_totals_become_each_kernels_own) {
+    const Results results = results_of({"analyze", example("gtx480-gto/stdout.log.gz"), "--demangle"});
+    const Node launch = results.table("launches").at(1);
+    BOOST_TEST(launch["kernel"].text() == "copy_strided(float const*, float*)");
+    BOOST_TEST(launch["duration_ns"].number() == 8793 / 0.7, boost::test_tools::tolerance(1e-12));
+    BOOST_TEST(launch["blocks"].integer() == 64);
+    BOOST_TEST(results.table("counters").at(2)["gpgpu_n_shmem_bkconflict"].integer() == 15872);
+    BOOST_TEST(results.table("counters").at(3)["gpgpu_n_shmem_bkconflict"].integer(-1) == 0);
+    BOOST_TEST(results.table("counters").at(1)["L1D_total_cache_miss_rate"].number() ==
+               (10377.0 - 1024) / (17920 - 1024));
+    BOOST_TEST(results.row("tree", {{"launch", "0"}, {"node", "W0_Scoreboard"}})["value"].number() ==
+               16032.0 / (10084 + 15036 + 16032 + 7168));
+    BOOST_TEST(results.row("findings", {{"launch", "1"}})["cause"].text() == "uncoalesced-access");
+}
+
+BOOST_AUTO_TEST_CASE(diff_compares_two_configurations) {
+    const Arguments diff{"diff", example("gtx480-gto"), example("gtx480-lrr"), "--fail-on"};
+    const auto status_with = [&](const char* gate) {
+        Arguments arguments = diff;
+        arguments.emplace_back(gate);
+        return run(arguments).status;
+    };
+    BOOST_TEST(status_with("duration_ns > 5%") == 1); // copy_coalesced goes from 1702 to 1789 cycles
+    BOOST_TEST(status_with("duration_ns > 6%") == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_filter_keeps_only_that_kernels_lines) {
+    const Results results = results_of(
+        {"gpgpusim", example("gtx480-gto"), "--kernel", "strided", "--ratio", "gmem_access_generated/count"});
+    BOOST_TEST(results.table("lines").size() == 6U);
+    BOOST_TEST(results.row("lines", {{"line", "21"}})["gmem_access_generated/count"].number() == 16384.0 / 49152);
+    check_refusal({"gpgpusim", example("gtx480-gto"), "--ratio", "latncy/count"}, {"did you mean \"latency\""});
+}
+
+BOOST_AUTO_TEST_CASE(rows_of_several_ptx_files_keep_their_own_lines) {
+    const Scratch scratch;
+    scratch.write("a.ptx", ptx("first", "1 10 0", "ld.global.v4.f32 {%f1, %f2, %f3, %f4}, [%rd1];"));
+    scratch.write("2-b.ptx", ptx("second", "2 10 0, function_name f, inlined_at 1 20 3", "ld.global.f32 %f1, [%rd1];"));
+    const Results results = results_of(
+        {"analyze",
+         scratch.write("stats", header + "a.ptx 5 : 32 5000000000 0 0 16 1 \n2-b.ptx 5 : 32 7 0 0 16 1 \n")});
+    BOOST_TEST(results.row("lines", {{"file", "/src/main.cu"}, {"kernel", "first"}})["latency"].integer() ==
+               5000000000);
+    BOOST_TEST(results.row("lines", {{"file", "/src/util.cuh"}})["inlined_at_line"].integer() == 20);
+    // 16 sectors are what 32 threads need for 16 bytes each, and four times what they need for 4.
+    BOOST_TEST(results.row("findings", {{"cause", "uncoalesced-access"}})["file"].text() == "/src/util.cuh");
+}
+
+BOOST_AUTO_TEST_CASE(an_instructions_kind_picks_the_cause) {
+    const std::map<std::string, std::pair<std::string, std::string>> cases{
+        {"local-memory", {"ld.local.f32 %f1, [%rd1];", "0 0 4 1"}},
+        {"atomic-contention", {"@%p1 atom.global.add.u32 %r1, [%rd1], 1;", "0 0 32 1"}},
+        {"bank-conflicts", {"ld.shared.f32 %f1, [%r1];", "2 1 0 0"}},
+        {"double-precision", {"fma.rn.f64 %fd1, %fd2, %fd3, %fd4;", "0 0 0 0"}},
+        {"expensive-math", {"div.rn.f32 %f1, %f2, %f3;", "0 0 0 0"}},
+        {"", {"ld.shared.f64 %fd1, [%r1];", "2 1 0 0"}}};
+    for (const auto& [cause, line] : cases) {
+        const Scratch scratch;
+        scratch.write("a.ptx", ptx("k", "1 3 0", line.first));
+        scratch.write("gpgpu_inst_stats.txt", header + "a.ptx 5 : 32 900 " + line.second + "\n");
+        BOOST_TEST(results_of({"analyze", scratch.path()}).table("findings").at(0)["cause"].text() == cause);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(without_the_right_ptx_figures_are_by_ptx_line) {
+    const Scratch scratch;
+    const std::string statistics = scratch.write("stats", header + "a.ptx 50 : 32 9 0 0 0 0\na.ptx 51 : 1 2\n");
+    const Results missing = results_of({"analyze", statistics});
+    BOOST_TEST(missing.row("lines", {{"file", "a.ptx"}, {"line", "50"}})["latency"].integer() == 9);
+    BOOST_TEST(missing.says("--ptx"));
+    BOOST_TEST(missing.rows("diagnostics", {{"place", statistics + ":3"}}).size() == 1U);
+    const Results wrong =
+        results_of({"analyze", statistics, "--ptx", scratch.write("b.ptx", ptx("k", "1 3 0", "ret;"))});
+    BOOST_TEST(wrong.says("not the PTX that ran"));
+    BOOST_TEST(wrong.row("lines")["line"].integer() == 50);
+}
+
+BOOST_AUTO_TEST_CASE(totals_survive_wrapping_and_a_cut_block) {
+    const Scratch scratch;
+    const std::string text = block("a", "gpgpu_n_load_insn = 4294967290\n") + block("", "gpgpu_n_load_insn = 0\n") +
+                             block("b", "gpgpu_n_load_insn = 4\nx[3] = 1\n") +
+                             "kernel_name = c\ngpu_sim_cycle = 7\ngpgpu_n_load_insn = 12";
+    const Results results = results_of({"analyze", scratch.write("out", text)});
+    BOOST_TEST(results.table("launches").size() == 3U);
+    BOOST_TEST(results.table("counters").at(1)["gpgpu_n_load_insn"].integer() == 10);
+    BOOST_TEST(!results.table("counters").at(2)["gpgpu_n_load_insn"]);
+    BOOST_TEST(!results.table("printed_counters").at(1)["x[3]"]);
+    BOOST_TEST(results.says("breaks off"));
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_gives_its_latest_log) {
+    const Scratch scratch;
+    scratch.write("gpgpusim_visualizer__Wed-Sep-30-10-00-00-2025.log.gz", "globalcyclecount: 1\n");
+    scratch.write("gpgpusim_visualizer__Thu-Oct--2-10-00-00-2025.log.gz", "globalcyclecount: 2\n");
+    const Results results = results_of({"analyze", scratch.path()});
+    BOOST_TEST(results.row("variables")["max"].integer() == 2);
+    BOOST_TEST(results.says("passed over"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace
+} // namespace stallscope::test

@@ -1,0 +1,1 @@
+stallscope_test(mca comparison_test.cpp inputs_test.cpp)

@@ -1,0 +1,89 @@
+// What `stallscope mca` takes besides x86 assembly.
+#include "loops.hpp"
+
+namespace stallscope::test {
+namespace {
+
+BOOST_AUTO_TEST_SUITE(inputs, *needs_program("llvm-mca-14") * needs_program("llvm-mca-19"))
+
+BOOST_AUTO_TEST_CASE(the_instruction_set_is_told_from_the_code) {
+    const std::map<std::string, std::string> files{{"aarch64", "fmla v0.4s, v1.4s, v2.4s\nadd x0, x0, #16\n"},
+                                                   {"riscv64", "fmadd.s fa0, fa1, fa2, fa0\naddi a0, a0, 4\n"},
+                                                   {"amdgcn", "v_mul_f32 v1, v0, v2\ns_add_u32 s0, s0, 1\n"},
+                                                   {"x86_64", "vaddps xmm0, xmm2, xmmword ptr [rdi]\nadd rdi, 16\n"}};
+    const Scratch scratch;
+    for (const auto& [arch, code] : files) {
+        const Results results = results_of({"analyze", scratch.write("listing.txt", code)});
+        BOOST_TEST(results.row("launches")["arch"].text() == arch);
+        BOOST_TEST(results.row("regions")["instructions"].integer() == 200);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(aarch64_markers_in_slash_comments_are_reported_and_kept) {
+    const Scratch scratch;
+    const std::string file =
+        scratch.write("a.s", "nop\n// LLVM-MCA-BEGIN sum\nfadd s0, s0, s1\n// LLVM-MCA-END\nret\n");
+    for (const int version : {14, 19}) {
+        const Results results = mca(version, {file, "--cpu", "cortex-a55"});
+        BOOST_TEST(results.row("regions", {{"region", "sum"}})["instructions"].integer() == 100);
+        BOOST_TEST(results.row("diagnostics")["place"].text() == file + ":2");
+        BOOST_TEST(results.row("findings", {{"cause", "dependency-chain"}})["line"].integer() == 3);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(nested_empty_and_repeated_regions_keep_their_lines) {
+    const Scratch scratch;
+    const std::string code = region("empty", "") +
+                             "# LLVM-MCA-BEGIN a\nnop\n# LLVM-MCA-BEGIN b\n.L1: incq %rax # one\n# LLVM-MCA-END b\n"
+                             "# LLVM-MCA-END a\n" +
+                             region("a", "decq %rbx\n");
+    const Results results = mca(19, {scratch.write("a.s.gz", code), "--cpu", "skylake"});
+    BOOST_TEST(results.table("launches").at(2)["kernel"].text() == "a (2)");
+    BOOST_TEST(results.rows("region_instructions", {{"text", "incq %rax"}, {"line", "6"}}).size() == 2U);
+    BOOST_TEST(results.row("region_instructions", {{"launch", "2"}})["line"].integer() == 10);
+    BOOST_TEST(mca(19, {scratch.write("b.s", "nop\n# LLVM-MCA-END\nnop\n")}).says("ignores the code after it"));
+}
+
+BOOST_AUTO_TEST_CASE(saved_json_needs_no_llvm_mca) {
+    const Scratch scratch;
+    const std::string json = run_program({"llvm-mca-14", "-mcpu=skylake", "-json", "-timeline"}, chain).out;
+    const Results results = results_of({"analyze", scratch.write("saved.json", json)});
+    BOOST_TEST(results.row("regions", {{"cpu", "skylake"}})["cycles"].integer() == 1403);
+    BOOST_TEST(results.row("findings")["cause"].text() == "dependency-chain");
+    BOOST_TEST(results.table("instruction_stages").size() == 16U); // those that retire within 80 cycles
+    const std::string broken =
+        R"({"CodeRegions": [{"InstructionInfoView": {"InstructionList": [{"Instruction": 7}]}}]})";
+    check_refusal({"analyze", scratch.write("broken.json", broken)}, {"broken.json", "out of range"});
+}
+
+BOOST_AUTO_TEST_CASE(llvm_22_saves_its_bottleneck_analysis, *needs_program("llvm-mca-22")) {
+    const Scratch scratch;
+    const std::string json = run_program({"llvm-mca-22", "-mcpu=skylake", "-json", "-bottleneck-analysis"}, chain).out;
+    const Results results = results_of({"analyze", scratch.write("saved.json", json)});
+    BOOST_TEST(results.row("counters")["bottleneck.register_dependencies"].number() == 0.7349,
+               boost::test_tools::tolerance(1e-4));
+}
+
+BOOST_AUTO_TEST_CASE(c_is_compiled_and_findings_name_its_line, *needs_program("clang-19")) {
+    const std::string source = source_path("examples/mca/dot.c");
+    const Results results =
+        mca(14, {source, "--loops", "--compiler", "clang-19", "--cflags", "-O2 -fno-unroll-loops -fno-vectorize",
+                 "--cpu", "skylake", "--cpu", "cortex-a55"});
+    BOOST_TEST(results.rows("regions", {{"region", "dot"}}).size() == 2U);
+    BOOST_TEST(
+        results.row("findings", {{"launch", "0"}, {"cause", "dependency-chain"}, {"line", "5"}})["file"].text() ==
+        source);
+    const Scratch scratch;
+    check_refusal({"mca", scratch.write("bad.c", "int f( {")}, {"bad.c:1", "error"});
+}
+
+BOOST_AUTO_TEST_CASE(a_run_has_a_time_limit) {
+    const Scratch scratch;
+    check_refusal({"mca", scratch.write("a.s", chain), "--args=-iterations=100000000", "--timeout", "0.2"},
+                  {"a.s", "timed out", "--timeout"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace
+} // namespace stallscope::test
