@@ -78,9 +78,14 @@ std::string counter_name(std::string_view written) {
     return name;
 }
 
-/// rocprof 1 ends a demangled name with a space. It is part of the name, though the CSV reader trims it.
-std::string_view kernel_name(std::string_view cell) {
-    const bool has_space = cell.ends_with(')') && std::string_view(cell.data(), cell.size() + 1).ends_with(' ');
+/// rocprof 1 ends a demangled name with a space, which the CSV reader trims. Unlike padding, it is on one side only.
+std::string_view kernel_name(const CsvRow& row, std::size_t column) {
+    const std::string_view cell = row[column];
+    if (column == 0 || !cell.ends_with(')')) {
+        return cell;
+    }
+    const std::string_view with_neighbours(cell.data() - 1, cell.size() + 2);
+    const bool has_space = with_neighbours.ends_with(' ') && !with_neighbours.starts_with(' ');
     return {cell.data(), cell.size() + (has_space ? 1 : 0)};
 }
 
@@ -93,7 +98,7 @@ Timestamp timestamp(const CsvReader& csv, const CsvRow& row, std::size_t column)
 Dispatch dispatch_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
     const std::string_view gpu = row[layout.gpu]; // "2", or "Agent 2"
     const Timestamp start = timestamp(csv, row, layout.start);
-    return {.kernel = kernel_name(row[layout.kernel]),
+    return {.kernel = kernel_name(row, layout.kernel),
             .id = csv.integer(row, layout.id),
             .gpu = parse_integer(gpu.substr(gpu.rfind(' ') + 1), csv.decimal()),
             .grid = csv.number(row, layout.shape[0]),
@@ -158,6 +163,11 @@ private:
         }
     }
 
+    /// A column that is not named like a counter may be someone's remarks.
+    double other_than_number(const CsvRow& row, std::size_t column) const {
+        return contains(csv_->header()[column], "_") ? csv_->number(row, column) : absent_number;
+    }
+
     Block parse(CsvChunk& chunk) const {
         Block block{std::make_unique<CsvChunk>(std::move(chunk))};
         block.cells.reserve(block.text->unread().size() / 4);
@@ -165,7 +175,8 @@ private:
             if (is_whole_row(*context_, *csv_, row)) {
                 block.dispatches.push_back(dispatch_of(*csv_, layout_, row));
                 for (const std::size_t source : sources_) {
-                    block.cells.push_back(csv_->number(row, source));
+                    const auto value = parse_number(row[source], csv_->decimal());
+                    block.cells.push_back(value ? *value : other_than_number(row, source));
                 }
             }
         }
@@ -264,6 +275,9 @@ CsvReader open_dispatches(Context& context, const std::string& path) {
 }
 
 bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row) {
+    if (std::all_of(row.cells.begin(), row.cells.end(), means_absent)) {
+        return false;
+    }
     const std::size_t expected = csv.header().size();
     const auto last_filled =
         std::find_if(row.cells.rbegin(), row.cells.rend(), [](auto cell) { return !cell.empty(); });

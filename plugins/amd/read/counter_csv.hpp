@@ -20,7 +20,7 @@ Pass read_dispatches(Context& context, CsvReader& csv, KernelNames& names, const
 
 CsvReader open_dispatches(Context& context, const std::string& path);
 
-/// False for a last row that breaks off, with a warning. Any other row of the wrong length is an error.
+/// False for a row of dashes and, with a warning, for a last row that breaks off. Other wrong lengths are errors.
 bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row);
 
 } // namespace stallscope::amd

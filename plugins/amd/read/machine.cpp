@@ -53,11 +53,16 @@ std::string number_text(double number) {
 }
 
 CsvRow first_row(Context& context, CsvReader& csv) {
-    CsvRow row;
-    if (!csv.next(row) || !is_whole_row(context, csv, row)) {
-        throw InputError(csv.place(csv.header()), "found no whole row below the header");
+    constexpr std::size_t most_columns = 1000;
+    if (csv.header().size() > most_columns) {
+        throw InputError(csv.place(csv.header()), fmt::format("expected at most {} columns", most_columns));
     }
-    return row;
+    for (CsvRow row; csv.next(row);) {
+        if (is_whole_row(context, csv, row)) {
+            return row;
+        }
+    }
+    throw InputError(csv.place(csv.header()), "found no whole row below the header");
 }
 
 } // namespace

@@ -138,6 +138,12 @@ void Pivot::add(std::string_view counter, double value) {
         names_.emplace_back(counter);
     }
     ++selected_->timings.back().rows;
+    // In a real file nearly every dispatch has every counter. Otherwise the table grows with the square of the file.
+    constexpr std::size_t sparsest = 20;
+    constexpr std::size_t always_allowed = std::size_t{1} << 22U;
+    if (groups_.size() * names_.size() > always_allowed + (sparsest * ++values_)) {
+        throw InputError("its dispatches share hardly any counters; is Counter_Name the right column?");
+    }
     if (selected_->values.size() <= found->second) {
         selected_->values.resize(names_.size(), absent_number);
     }

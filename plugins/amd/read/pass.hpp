@@ -98,6 +98,7 @@ private:
     Repeats repeats_;
     std::map<Key, Group> groups_;
     Group* selected_ = nullptr;
+    std::size_t values_ = 0;
     TextMap<std::size_t> positions_;
     std::vector<std::string> names_;
 };

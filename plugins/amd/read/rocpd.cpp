@@ -28,7 +28,7 @@ public:
             opened, steps_per_call, [](void* left) { return --*static_cast<sqlite3_int64*>(left) < 0 ? 1 : 0; },
             &calls_left_);
         // SQLite would fill the rest of a last page with zeros.
-        each_row("PRAGMA page_size", [&](sqlite3_stmt* row) {
+        each_row("SELECT page_size FROM sqlite_schema, pragma_page_size LIMIT 1", [&](sqlite3_stmt* row) {
             if (size % std::max(1, sqlite3_column_int(row, 0)) != 0) {
                 throw InputError(path_, "not a sound rocpd database: it is cut off");
             }

@@ -65,6 +65,13 @@ BOOST_AUTO_TEST_CASE(a_spreadsheets_file_reads_the_same) {
     BOOST_TEST(value(results(), "Time") == 2000);
 }
 
+BOOST_AUTO_TEST_CASE(remarks_padding_and_a_row_of_dashes_change_nothing) {
+    write("run/pmc_perf.csv",
+          "Dispatch_ID,Kernel_Name,Grid_Size,SQ_INSTS,Remarks\n,,-,-,\n0,\" k(int) \",64,5,checked\n");
+    BOOST_TEST(column(results(), "launches", "kernel") == "k(int)");
+    BOOST_TEST(value(results(), "Instructions") == 5);
+}
+
 BOOST_AUTO_TEST_CASE(level_files_are_matched_by_kernel_not_position) {
     write("run/SQ_INST_LEVEL_LDS.csv",
           "Kernel_Name,Grid_Size,SQ_INSTS_LDS,SQ_ACCUM_PREV_HIRES\n"
