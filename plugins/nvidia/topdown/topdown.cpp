@@ -62,7 +62,7 @@ public:
         if (context.option("max_children").integer(1) < 1) {
             throw InputError("max_children must be at least 1");
         }
-        if (const double share = context.option("max_share").number(1); !(share > 0 && share <= 1)) {
+        if (const double share = context.option("max_share").number(1); share <= 0 || share > 1) {
             throw InputError("max_share must be above 0 and at most 1, such as 0.99");
         }
     }

@@ -50,7 +50,7 @@ public:
     }
 
     explicit Image(Context& context) : scale_(context.option("scale").number()) {
-        if (!(scale_ >= 0.25 && scale_ <= 16)) {
+        if (scale_ < 0.25 || scale_ > 16) {
             throw InputError("scale must be between 0.25 and 16");
         }
     }

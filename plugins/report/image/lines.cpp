@@ -55,9 +55,10 @@ std::vector<Labelled> marks_of(const Scene& scene, const Range& x, Chart& chart)
     const Table table = scene.context->table(marks["table"].text());
     const Column at = table[marks["x"].text()];
     const Column label = table[marks["label"].text()];
+    const double earliest = x.low - (0.1 * (x.high - x.low)); // what a first sample covers starts before it
     std::vector<Labelled> found;
     for (const std::size_t row : rows_in_focus(scene.view, table, scene.focus)) {
-        if (at.number(row) >= x.low && at.number(row) <= x.high) {
+        if (at.number(row) >= earliest && at.number(row) <= x.high) {
             found.push_back({{at.number(row), 0}, label.string(row)});
         }
     }
@@ -97,12 +98,15 @@ Panel lines_panel(const Slice& slice, Chart& chart) {
         }
     }
     up.add(0);
+    const std::vector<Labelled> marks = marks_of(slice.scene, across, chart);
+    for (const Labelled& mark : marks) {
+        across.add(mark.at.x);
+    }
     const AxisLabel x_label = slice.label(x, "x_title");
     const Axis x_axis =
         x.is_text() ? names.axis(x_label) : linear_axis(across, x_label, Ends::exact, 10, x.type() != Type::real);
     const Axis y_axis = linear_axis(up, slice.value_label("y_title"), Ends::rounded, slice.alone ? 7 : 5);
-    return {full_width, slice.alone ? 380.0 : 220.0,
-            [=, marks = marks_of(slice.scene, across, chart)](Canvas& canvas, const Box& box) {
+    return {full_width, slice.alone ? 380.0 : 220.0, [=](Canvas& canvas, const Box& box) {
                 const double label_room = marks.empty() ? 0 : 10;
                 const Plot plot(canvas, {box.x, box.y + label_room, box.width, box.height - label_room}, x_axis,
                                 y_axis);
