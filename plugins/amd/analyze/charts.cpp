@@ -16,7 +16,7 @@ constexpr std::size_t most_kernels = 10;
 
 /// Short enough for an axis, and unique through the kernel's rank.
 std::string short_label(std::string_view kernel, std::size_t rank) {
-    constexpr std::size_t width = 32;
+    constexpr std::size_t width = 26;
     kernel.remove_prefix(kernel.starts_with("void ") ? 5 : 0);
     return fmt::format("{}: {}", rank, shortened(kernel, width));
 }
@@ -43,8 +43,10 @@ public:
         const double rate = group.total > 0 ? operations / group.total * 1e9 : absent_number;
         for (const Node level : model_["levels"]) {
             const double bytes = scope.evaluate(level).number();
-            points_.add(group.name, short_label(group.name, rank), level.key(),
-                        bytes > 0 ? operations / bytes : absent_number, rate);
+            // A kernel's points lie on one horizontal line, so one label serves them all.
+            const std::string label = level.key() == "HBM" ? short_label(group.name, rank) : std::string();
+            points_.add(group.name, unless_empty(label), level.key(), bytes > 0 ? operations / bytes : absent_number,
+                        rate);
         }
         has_arithmetic_ = has_arithmetic_ || rate > 0;
         for (const Node ceiling : model_["ceilings"]) {

@@ -80,17 +80,22 @@ void show(Context& context, const Table& comparison, std::string_view baseline) 
             where.set("column", comparison["column"].text(row));
         }
         const std::string number = std::to_string(table / 100).append(".").append(std::to_string(table % 100));
-        context.show(View("table", "compared-" + number, "comparison",
-                          number + " " + comparison["table_title"].string(row) + ", against " + std::string(baseline))
-                         .per_input()
-                         .set("headline", has_blocks || is_overview)
-                         .set("section", "Comparison")
-                         .set("order", 160)
-                         .set("limit", most_rows)
-                         .set("where", where)
-                         .set("decimals", context.option("decimal").integer())
-                         .list("columns", {"metric_id", "metric", "column", "base", "new", "change", "unit"})
-                         .set("titles", Json::object().set("metric_id", "id").set("change", "change, %")));
+        context.show(
+            View("table", "compared-" + number, "comparison",
+                 number + " " + comparison["table_title"].string(row) + ", against " + std::string(baseline))
+                .per_input()
+                .set("headline", has_blocks || is_overview)
+                .set("section", "Comparison")
+                .set("note",
+                     is_overview
+                         ? Json("All selected dispatches together. `stallscope diff` compares kernel by kernel.")
+                         : Json())
+                .set("order", 160)
+                .set("limit", most_rows)
+                .set("where", where)
+                .set("decimals", context.option("decimal").integer())
+                .list("columns", {"metric_id", "metric", "column", "base", "new", "change", "unit"})
+                .set("titles", Json::object().set("metric_id", "id").set("change", "change, %")));
     }
 }
 
