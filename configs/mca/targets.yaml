@@ -4,6 +4,7 @@
 #   tokens   patterns of its mnemonics and registers; the entry that matches the most words of a file wins
 #   machine  what `uname -m` prints where it is native. There the default CPU is this machine's, and elsewhere `cpu`
 #   args     further arguments for llvm-mca
+#   cflags   further flags for clang, when it compiles for this target on another; CPU stands for the CPU's name
 x86-64:
   triple: x86_64-pc-linux-gnu
   machine: x86_64
@@ -31,4 +32,5 @@ amdgcn:
   triple: amdgcn-amd-amdhsa
   cpu: gfx90a
   cpus: [gfx*]
+  cflags: [-nogpulib, -mcpu=CPU]
   tokens: ["[vs]_*", "ds_*", "global_*", "buffer_*", "flat_*", "v[0-9]", "v[0-9][0-9]", "s[0-9]", "s[0-9][0-9]"]

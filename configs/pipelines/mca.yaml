@@ -36,8 +36,9 @@ analyze:
   - {use: summary, alternatives: true}
 report:
   - {use: text, unless: [plot, plot_resource_pressure]}
-  - {use: image, if: plot, view: plot, path: "${plot_path}/llvm-mca-plot.png"}
+  - {use: image, if: plot, view: plot, scale: 1.5, path: "${plot_path}/llvm-mca-plot.png"}
   - use: image
     if: plot_resource_pressure
     view: plot-resource-pressure
+    scale: 1.5
     path: "${plot_path}/llvm-mca-plot-resource-pressure.png"

@@ -69,14 +69,14 @@ public:
         take(base, only(new_, assignment.substr(equals + 1), "new"));
     }
 
-    /// Pairs kernels whose simplified name belongs to just one on each side.
-    void match_by(std::string (*simplify)(const std::string&)) {
+    /// Pairs kernels whose key belongs to just one on each side.
+    template <class Key> void match_by(const Key& key_of) {
         std::map<std::string, std::pair<Kernels, Kernels>> by_name;
         for (const Kernel* kernel : old_) {
-            by_name[simplify(kernel->name)].first.push_back(kernel);
+            by_name[key_of(*kernel)].first.push_back(kernel);
         }
         for (const Kernel* kernel : new_) {
-            by_name[simplify(kernel->name)].second.push_back(kernel);
+            by_name[key_of(*kernel)].second.push_back(kernel);
         }
         for (const auto& [name, sides] : by_name) {
             if (sides.first.size() == 1 && sides.second.size() == 1) {
@@ -153,8 +153,9 @@ std::vector<Pair> match_kernels(const Side& base, const Side& next, const std::v
         matcher.rename(assignment);
     }
     for (const auto simplify : {exact_name, without_parameters, bare_name}) {
-        matcher.match_by(simplify);
+        matcher.match_by([&](const Kernel& kernel) { return simplify(kernel.name); });
     }
+    matcher.match_by([](const Kernel& kernel) { return kernel.slot.empty() ? kernel.name : kernel.slot; });
     matcher.match_lone();
     return matcher.pairs(next);
 }

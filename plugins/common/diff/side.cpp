@@ -51,7 +51,8 @@ public:
                 kernel_of_launch_.emplace(launch.integer(row).value_or(-1), side_.kernels.size());
             }
             kernel_of_name_.emplace(group.name, side_.kernels.size());
-            side_.kernels.push_back({group.name, group.rows.size()});
+            side_.kernels.push_back(
+                {group.name, group.rows.size(), table("launches")["slot"].string(group.representative)});
         }
     }
 

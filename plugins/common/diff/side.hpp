@@ -27,6 +27,7 @@ struct Finding {
 struct Kernel {
     std::string name;
     std::size_t launches = 0;
+    std::string slot{}; ///< where `launches` has that column: kernels that no name pairs are paired by it
     std::vector<Figure> figures{};
     std::vector<Finding> findings{}; ///< of its representative launch
 };

@@ -124,6 +124,9 @@ public:
 
     void analyze(Context& context) override {
         const Column launches = context.table("regions")["launch"];
+        if (launches.size() == 0) {
+            return;
+        }
         LoopReader reader(context);
         Rows limits("regions", {{"limit", Type::text}, {"speedup", Type::real, "x", "derived"}});
         Rows parts("region_instructions", {{"limiting", Type::real, "", "derived"}});

@@ -19,7 +19,8 @@ public:
                                                     : target_of_triple(targets_, march_.empty() ? triple_ : march_)) {}
 
     Report run(std::string_view text) {
-        assembly_ = split_assembly(is_c_source(path_) ? compile() : text, path_);
+        const std::string name = context_.setting("input").string(path_); // standard input's path is a scratch file's
+        assembly_ = split_assembly(is_c_source(path_) ? compile() : text, name);
         if (is_c_source(path_)) {
             adopt_source_lines(assembly_, path_);
         }
@@ -62,6 +63,9 @@ private:
         Arguments command{program_of(context_.option("compiler"), cross ? "clang" : "cc", "--compiler"), "-g1"};
         if (cross && contains(base_name(command[0]), "clang")) {
             command.push_back("--target=" + (triple_.empty() ? target_["triple"].string() : triple_));
+            for (const std::string& flag : target_["cflags"].strings()) {
+                command.push_back(replace_all(flag, "CPU", cpu_.empty() ? target_["cpu"].text() : cpu_));
+            }
         }
         command.insert(command.end(), flags.begin(), flags.end());
         command.insert(command.end(), {"-S", "-o", "-", as_argument(path_)});

@@ -30,7 +30,8 @@ public:
         for (std::size_t position = 0; position < names.size(); ++position, ++launch_) {
             const Region& region = report.regions[position];
             const Summary& summary = region.summary;
-            launches_.add(launch_, names[position] + variant, report.cpu, report.arch, summary.cycles);
+            launches_.add(launch_, names[position] + variant, report.cpu, report.arch, summary.cycles,
+                          "position " + std::to_string(position + 1) + variant);
             regions_.add(absent, report.cpu, report.options, region.name, summary.instructions, summary.cycles,
                          summary.uops, summary.dispatch_width, summary.ipc, summary.uops_per_cycle,
                          summary.block_rthroughput, summary.iterations, summary.cycles / summary.iterations, launch_,
@@ -108,7 +109,12 @@ private:
     const Field index_field_{"instruction", Type::int64, "id"};
     std::size_t launch_ = 0;
     Rows launches_{"launches",
-                   {launch_field_, {"kernel", Type::text}, {"device", Type::text}, {"arch", Type::text}, {"cycles"}}};
+                   {launch_field_,
+                    {"kernel", Type::text},
+                    {"device", Type::text},
+                    {"arch", Type::text},
+                    {"cycles"},
+                    {"slot", Type::text}}};
     Rows counters_{"counters",
                    {launch_field_,
                     {"instructions"},

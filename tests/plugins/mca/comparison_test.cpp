@@ -93,6 +93,9 @@ BOOST_AUTO_TEST_CASE(fault_3_regions_match_by_name_then_position) {
     BOOST_TEST(ratio_in("x") == 1);
     BOOST_TEST(ratio_in("old / new") == 2);
     BOOST_TEST(results.table("variants").at(1)["variant"].text().ends_with("b/loop.s"));
+    BOOST_TEST(
+        run({"diff", scratch.path("a/loop.s"), scratch.path("b/loop.s"), "--fail-on", "instructions > 50%"}).status ==
+        1);
 }
 
 BOOST_AUTO_TEST_CASE(fault_4_no_control_characters_in_resource_names) {
