@@ -4,3 +4,11 @@ pipeline:
   copy: configs/pipelines
   files: [nvidia.yaml, mca.yaml, gpgpusim.yaml]
   command: [check, FILE]
+ncu-report:
+  copy: tests/plugins/nvidia/ncu/data
+  files: [constructed.ncu-rep]
+  command: [analyze, FILE]
+ncu-text:
+  copy: tests/plugins/nvidia/ncu/data
+  files: [raw.csv, details.csv, gui.csv, plain.txt, source.csv]
+  command: [analyze, FILE]

@@ -26,7 +26,7 @@ std::optional<std::string> shape_text(const std::vector<std::int64_t>& shape) {
 }
 
 std::optional<std::string> architecture(double major, double minor) {
-    if (!(major > 0 && minor >= 0)) {
+    if (std::isnan(major + minor)) {
         return std::nullopt;
     }
     std::string name = "sm_";

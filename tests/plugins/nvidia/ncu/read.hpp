@@ -4,9 +4,11 @@
 
 namespace stallscope::test {
 
+inline std::string data_path(const std::string& name) { return source_path("tests/plugins/nvidia/ncu/data/" + name); }
+
 /// Runs the reader alone, so that the tables and diagnostics are all its own.
 inline Results read_nvidia(const std::string& path, Arguments flags = {}) {
-    flags.insert(flags.begin(), {"run", source_path("tests/plugins/nvidia/ncu/data/read.yaml"), path});
+    flags.insert(flags.begin(), {"run", data_path("read.yaml"), path});
     return results_of(flags);
 }
 

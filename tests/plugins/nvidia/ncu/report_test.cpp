@@ -13,8 +13,6 @@ constexpr std::uint64_t load_address = 0x7f0000001000;
 const std::vector<std::string> code_names{"launch__function_pcs", "smsp__pcsamp_sample_count",
                                           "smsp__pcsamp_warps_issue_stalled_no_instructions", "memory_type"};
 
-std::string data_path(const std::string& name) { return source_path("tests/plugins/nvidia/ncu/data/" + name); }
-
 std::string timed(const std::string& name, std::uint64_t duration) { return kernel(name, name, {metric(0, duration)}); }
 
 std::string module(const std::string& architecture, const std::string& files = "") {

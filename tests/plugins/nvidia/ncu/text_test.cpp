@@ -35,20 +35,7 @@ std::string details_row(const std::string& label, const std::string& unit, const
            "\",\n";
 }
 
-const std::string source_page = R"x("File Path","/src/k.cu"
-"Function Name","sum(float *)"
-"Line No","Source","Address","Source","# Samples","Instructions Executed","Address Space","stall_long_sb","stall_long_sb (Not Issued)"
-"4","  return atomicAdd(p, x);","-","-","30","2","Global","25","20"
-"","","0x1010","  RED.E.ADD [R2], R0","30","2","Global","25","20"
-"9","  printf("%s","a,b"); add(p);","-","-","35","4","-","25","20"
-"","","0x1000","  MOV R0, R1","5","2","-","0","0"
-"","","0x1010","  RED.E.ADD [R2], R0","30","2","Global","25","20"
-"File Path","/usr/local/cuda/include/sm_20_atomic_functions.hpp"
-"Function Name","sum(float *)"
-"Line No","Source","Address","Source","# Samples","Instructions Executed","Address Space","stall_long_sb","stall_long_sb (Not Issued)"
-"84","","-","-","30","2","Global","25","20"
-"","","0x1010","  RED.E.ADD [R2], R0","30","2","Global","25","20"
-)x";
+std::string source_page() { return read_whole(data_path("source.csv")); }
 
 struct Files {
     Scratch scratch;
@@ -171,37 +158,7 @@ BOOST_AUTO_TEST_CASE(gui_exports_go_either_way) {
 }
 
 BOOST_AUTO_TEST_CASE(plain_text_of_old_and_new_releases) {
-    const Results results = read(R"([77] app@127.0.0.1
-  void k<1, 2>(int) (10, 1, 1)x(32, 4, 1), Context 1, Stream 7, Device 0, CC 8.6
-    NVTX Push/Pop Stack for Thread 77:
-      <default domain>
-        <0,step>
-    Section: GPU Speed Of Light Throughput
-    -------------- ----------- ------------
-    Metric Name    Metric Unit Metric Value
-    -------------- ----------- ------------
-    Elapsed Cycles       cycle       90.985
-    Duration                us        89,73
-    -------------- ----------- ------------
-
-    OPT   Duration          us           12
-          a total of 90 excessive wavefronts (90% of the
-          total 100 wavefronts).
-  old(int, float), 2021-Mar-01 19:21:19, Context 1, Stream 7
-    Section: Command line profiler metrics
-    ----------------- --------------- ----------
-    Duration                  msecond       1,50
-    smsp__inst_execut            inst      2.000
-    ed.sum
-    ----------------- --------------- ----------
-== NVTX State ==
-<default domain>
-  <epoch>
-  mean(int) (1, 1, 1)x(32, 1, 1), Device 0, CC 9.0, Invocations 3
-    Metric Name            Metric Unit Minimum Maximum Average
-    ---------------------- ----------- ------- ------- -------
-    gpu__time_duration.sum          us    1,00    4,00    2,25
-)");
+    const Results results = read_nvidia(data_path("plain.txt"));
     const Node first = results.row("launches", {{"kernel", "void k<1, 2>(int)"}, {"nvtx", "step"}, {"process", "app"}});
     BOOST_TEST(first["duration_ns"].number() == 89730);
     BOOST_TEST(counter(results, "memory_l1_wavefronts_shared_ideal") == 10);
@@ -212,7 +169,7 @@ BOOST_AUTO_TEST_CASE(plain_text_of_old_and_new_releases) {
 }
 
 BOOST_AUTO_TEST_CASE(source_page_leaves_headers_out_and_counts_each_instruction_once) {
-    const Results results = read(source_page);
+    const Results results = read(source_page());
     BOOST_TEST(results.row("launches")["kernel"].text() == "sum(float *)");
     BOOST_TEST(counter(results, "smsp__pcsamp_sample_count") == 35);
     BOOST_TEST(results.table("lines").size() == 2U);
@@ -223,13 +180,13 @@ BOOST_AUTO_TEST_CASE(source_page_leaves_headers_out_and_counts_each_instruction_
 }
 
 BOOST_AUTO_TEST_CASE(source_text_may_end_in_a_carriage_return) {
-    const Results results = read(replace_all(source_page, R"(;","-")", ";\r\",\"-\""));
+    const Results results = read(replace_all(source_page(), R"(;","-")", ";\r\",\"-\""));
     BOOST_TEST(results.table("sass").size() == 2U);
     BOOST_TEST(results.row("lines", {{"line", "4"}, {"samples", "30"}})["text"].text() == "  return atomicAdd(p, x);");
 }
 
 BOOST_AUTO_TEST_CASE(source_page_joins_the_launch_of_its_kernel) {
-    const std::string page = scratch.write("source.csv", source_page);
+    const std::string page = scratch.write("source.csv", source_page());
     const Results results = read(two_launches, {"-s", page});
     BOOST_TEST(results.rows("lines", {{"launch", "1"}}).size() == 2U);
     BOOST_TEST(results.rows("lines", {{"launch", "0"}}).empty());
