@@ -14,6 +14,7 @@ namespace stallscope::text {
 namespace {
 
 constexpr std::size_t kernels_in_detail = 3;
+constexpr double least_share = 0.005; ///< of the run, for a kernel to be shown in detail
 constexpr double default_order = 100;
 constexpr double last_leading_order = 50; ///< views of the whole run up to here come before the kernels
 
@@ -52,6 +53,9 @@ public:
 
 private:
     static std::string_view scope_of(const Node& view) { return view["scope"].text("run"); }
+    static bool explains(const Node& view) {
+        return view["kind"].text() == "tree" || view["kind"].text() == "findings";
+    }
     static bool leads(const Node& view) { return view["order"].number(default_order) <= last_leading_order; }
 
     void choose_views() {
@@ -83,8 +87,7 @@ private:
         for (const Node& view : views_) {
             const Table table = context_->table(view["table"].text());
             const RowList rows = wanted(view) ? view_rows(view, table, focus) : RowList();
-            const bool explains = view["kind"].text() == "tree" || view["kind"].text() == "findings";
-            const bool whole = all_ || !named_.empty() || (kept_ && explains);
+            const bool whole = all_ || !named_.empty() || (kept_ && explains(view));
             for (RowGroup& part : group_rows(rows, table[view["split"].text()])) {
                 if (std::exchange(first, false) && before_first) {
                     before_first();
@@ -111,8 +114,8 @@ private:
                                        launches["device"].string(row),
                                        launches["arch"].string(row),
                                        launches["nvtx"].has(row) ? "in " + launches["nvtx"].string(row) : "",
-                                       fmt::format("launch {}", number.string(row)),
-                                       launches["input"].string(row)};
+                                       launches.rows() > 1 || focus.launch != 0 ? "launch " + number.string(row) : "",
+                                       launches["input"].dictionary_size() > 1 ? launches["input"].string(row) : ""};
         std::erase(facts, "");
         facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
         page_->subject(launches["kernel"].has(row) ? launches["kernel"].text(row) : "(unnamed kernel)", facts);
@@ -120,10 +123,19 @@ private:
     }
 
     void show_kernels(const std::vector<Focus>& foci) {
-        const std::size_t count = all_ ? foci.size() : std::min(foci.size(), kernels_in_detail);
+        std::size_t count = all_ ? foci.size() : std::min(foci.size(), kernels_in_detail);
+        const Column share = context_->table("kernels")["share"];
+        while (!all_ && context_->setting("launch").size() == 0 && count > 1 && share.number(count - 1) < least_share) {
+            --count;
+        }
+        // Of several kernels, a glance shows only what explains each.
+        const bool glance = count > 1 && !all_ && named_.empty();
+        const bool any_explains = std::any_of(views_.begin(), views_.end(), explains);
+        const auto wanted = [&](const Node& view) {
+            return scope_of(view) == "launch" && (!glance || !any_explains || explains(view));
+        };
         for (const Focus& focus : std::span(foci).first(count)) {
-            show([](const Node& view) { return scope_of(view) == "launch"; }, focus,
-                 count > 1 ? Depth::glance : Depth::screen, [&] { introduce(focus); });
+            show(wanted, focus, glance ? Depth::glance : Depth::screen, [&] { introduce(focus); });
         }
         kernels_left_out_ = foci.size() - count;
     }

@@ -33,6 +33,7 @@ struct TreeLine {
     std::string label;
     std::string detail;
     bool is_advice = false;
+    bool may_cut_detail = false;
 };
 
 class Page {

@@ -1,5 +1,5 @@
 // transpose(const float *, float *, int)
-// 1.42 ms · launch 0 · transpose.rep
+// 1.42 ms · Acme A1
 //
 // Findings
 // 1.42×  bank-conflicts  transpose.cu:95

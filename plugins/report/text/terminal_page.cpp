@@ -134,12 +134,14 @@ private:
         std::size_t used = character_count(branch + value);
         const std::string label = shortened(printable(line.label), room_after(used));
         used += character_count(label) + gap;
-        const std::string detail = printable(line.detail);
+        constexpr std::size_t least_room = 24;
+        const bool cut = line.may_cut_detail && used + least_room <= width_;
+        const std::string detail = shortened(printable(line.detail), cut ? width_ - used : SIZE_MAX);
         const bool beside = !detail.empty() && used + character_count(detail) <= width_;
         text_ += branch + styled(value, Style::bold) + label +
                  (beside ? spaces(gap) + styled(detail, Style::faint) : "") + "\n";
         if (!beside) {
-            wrap(trunk + "│ ", trunk + "│ ", line.detail, Style::faint);
+            wrap(trunk + "  ", trunk + "  ", line.detail, Style::faint);
         }
     }
 

@@ -201,7 +201,8 @@ private:
             const bool detailed = drawing_->depth != Depth::glance || parent == root;
             all.push_back({more_follow, std::isnan(value) ? "" : format_value(value, table["unit"].text(row)),
                            table["label"].string(row) + (std::isnan(value) ? "" : mark),
-                           detailed ? table["detail"].string(row) : "", table["role"].text(row) == "advice"});
+                           detailed ? table["detail"].string(row) : "", table["role"].text(row) == "advice",
+                           drawing_->depth != Depth::whole && parent != root});
             walk(row, more_follow, all);
         }
     }
