@@ -88,7 +88,10 @@ std::vector<Loop> innermost_loops(const Assembly& assembly) {
 Assembly split_assembly(std::string_view text, const std::string& path) {
     Assembly assembly;
     for (const std::string_view line : split(text, '\n')) {
-        assembly.push_back({std::string(line), {path, static_cast<std::int64_t>(assembly.size() + 1)}});
+        // Spaces after a marker would be part of the region's name, and keep its END from matching.
+        const std::size_t length = marker_of(line) ? line.find_last_not_of(" \t") + 1 : line.size();
+        assembly.push_back(
+            {std::string(line.substr(0, length)), {path, static_cast<std::int64_t>(assembly.size() + 1)}});
     }
     return assembly;
 }
@@ -125,7 +128,19 @@ void adopt_source_lines(Assembly& assembly, const std::string& source) {
             place = {file != files.end() ? file->second : source, parse_integer(parts[2]).value_or(0)};
         }
         line.place = place;
-        if (directive.starts_with('.') && directive != ".intel_syntax" && directive != ".arch") {
+    }
+}
+
+void drop_metadata(Assembly& assembly, bool compiled) {
+    bool in_metadata = false;
+    for (AssemblyLine& line : assembly) {
+        const std::string_view directive = label_of(line.text).empty() ? first_word(trim(line.text)) : "";
+        if (directive == ".section" || directive == ".text" || directive.ends_with("amdgpu_metadata")) {
+            in_metadata = directive == ".amdgpu_metadata" || contains(line.text, ".debug_");
+        }
+        const bool debug = directive == ".loc" || directive == ".file" || directive == ".end_amdgpu_metadata";
+        const bool needless = directive.starts_with('.') && directive != ".intel_syntax" && directive != ".arch";
+        if (in_metadata || debug || (compiled && needless)) {
             line.text.clear();
         }
     }

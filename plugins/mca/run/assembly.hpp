@@ -29,8 +29,11 @@ std::string text_of(const Assembly& assembly);
 /// The instruction on a line, without labels and comment. Empty for a directive.
 std::string_view instruction_of(std::string_view line);
 
-/// Gives a compiler's output the lines of its source, and drops the directives that an older llvm-mca might not know.
+/// Gives a compiler's output the lines of its source.
 void adopt_source_lines(Assembly& assembly, const std::string& source);
+
+/// Blanks debug information, on which llvm-mca stumbles, and in `compiled` code every directive that it can do without.
+void drop_metadata(Assembly& assembly, bool compiled);
 
 bool has_markers(const Assembly& assembly);
 

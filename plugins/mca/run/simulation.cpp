@@ -24,6 +24,7 @@ public:
         if (is_c_source(path_)) {
             adopt_source_lines(assembly_, path_);
         }
+        drop_metadata(assembly_, is_c_source(path_));
         const bool default_cpu = cpu_.empty();
         choose_target(text);
         prepare_markers();

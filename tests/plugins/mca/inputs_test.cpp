@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(aarch64_markers_in_slash_comments_are_reported_and_kept) {
 BOOST_AUTO_TEST_CASE(nested_empty_and_repeated_regions_keep_their_lines) {
     const Scratch scratch;
     const std::string code = region("empty", "") +
-                             "# LLVM-MCA-BEGIN a\nnop\n# LLVM-MCA-BEGIN b\n.L1: incq %rax # one\n# LLVM-MCA-END b\n"
+                             "# LLVM-MCA-BEGIN a\nnop\n# LLVM-MCA-BEGIN b\n.L1: incq %rax # one\n# LLVM-MCA-END b  \n"
                              "# LLVM-MCA-END a\n" +
                              region("a", "decq %rbx\n");
     const Results results = mca(19, {scratch.write("a.s.gz", code), "--cpu", "skylake"});
@@ -75,6 +75,17 @@ BOOST_AUTO_TEST_CASE(c_is_compiled_and_findings_name_its_line, *needs_program("c
         source);
     const Scratch scratch;
     check_refusal({"mca", scratch.write("bad.c", "int f( {")}, {"bad.c:1", "error"});
+}
+
+BOOST_AUTO_TEST_CASE(debug_information_is_no_obstacle) {
+    const Scratch scratch;
+    const std::string assembly =
+        run_program({"cc", "-O2", "-g", "-S", "-o", "-", source_path("examples/mca/dot.c")}).out;
+    for (const int version : {14, 19}) {
+        const Results results = mca(version, {scratch.write("dot.s", assembly), "--loops"});
+        BOOST_TEST(results.row("regions")["region"].text() == "dot");
+        BOOST_TEST(results.rows("diagnostics", {{"severity", "warning"}}).empty());
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_run_has_a_time_limit) {
