@@ -12,3 +12,7 @@ ncu-text:
   copy: tests/plugins/nvidia/ncu/data
   files: [raw.csv, details.csv, gui.csv, plain.txt, source.csv]
   command: [analyze, FILE]
+rules:
+  copy: examples/nvidia
+  files: [rules.yaml]
+  command: [analyze, FOLDER/transpose.after.csv, --explain, --rules, FILE]
