@@ -5,7 +5,7 @@ import { everyKind, longListing, longSeries, manyLaunches } from "./constructed"
 import { card, cells, pageOf, visit } from "./harness";
 
 async function saysWhichLaunchesLackDetails(page: Page): Promise<void> {
-    const launches = card(page, "launches");
+    const launches = card(page, "all-launches");
     assert.equal(await launches.locator(".count").textContent(), "1,000 rows");
     assert.equal(await page.locator(".finding").count(), 1);
     await launches.locator(".grid").press("End");

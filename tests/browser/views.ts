@@ -100,7 +100,7 @@ async function formatsFigures(page: Page): Promise<void> {
     ]);
     const wide = await cells(card(page, "wide"));
     assert.deepEqual([wide.length, wide[2]], [19, ["c2", "2 kB"]], "one wide row is turned on its side");
-    assert.deepEqual(await cells(card(page, "counters")), [["2 kB"]]);
+    assert.deepEqual(await cells(card(page, "all-counters")), [["2 kB"]]);
 }
 
 export function testViews(): void {

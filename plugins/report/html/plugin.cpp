@@ -17,34 +17,34 @@ namespace {
 constexpr std::size_t rows_in_all_charts = 5;
 constexpr std::size_t cells_in_details = 15;
 
-/// Shared tables that are worth a look even if no plugin attached a view to them.
-Document standard_views() {
-    const auto last = [](View view) { return view.set("order", 1e9).set("section", "Data").json(); };
-    return parse_json(Json::list({last(View("table", "counters", "counters", "All counters").per_launch()),
-                                  last(View("table", "launches", "launches", "All launches"))})
-                          .text());
-}
-
-/// Those that --view names, or else all.
-std::vector<Node> chosen_views(const Context& context, const Node& attached, const Node& standard) {
-    const std::vector<std::string> wanted = context.setting("view").strings();
-    std::vector<Node> views;
-    for (const Node view : attached) {
-        if (wanted.empty() || std::find(wanted.begin(), wanted.end(), view["name"].text()) != wanted.end()) {
-            views.push_back(view);
+/// The attached views, and after them the tables that are worth a look although no view shows them whole.
+Document views_to_show(const Node& description) {
+    const Node attached = description["views"];
+    const auto any_view = [&](std::string_view table, bool must_be_whole) {
+        for (const Node view : attached) {
+            const bool is_whole = view["kind"].text() == "table" && !view["columns"] && !view["where"];
+            if (view["table"].text() == table && (is_whole || !must_be_whole)) {
+                return true;
+            }
         }
+        return false;
+    };
+    Json views = attached ? attached.json() : Json::list();
+    const auto add = [&](const std::string& table, std::string_view scope) {
+        View view("table", "all-" + table, table, "All " + table);
+        views.push(view.set("scope", scope).set("section", "Data").set("order", 1e9).json());
+    };
+    const std::string main = description["main_table"].string("launches");
+    if (main != "counters" && main != "launches" && !any_view(main, false)) {
+        add(main, "run");
     }
-    for (const Node view : standard) {
-        const auto covers = [&](const Node& other) {
-            return other["name"].text() == view["name"].text() ||
-                   (other["table"].text() == view["table"].text() && other["kind"].text() == "table" &&
-                    other["scope"].text("run") == view["scope"].text("run") && !other["columns"]);
-        };
-        if (wanted.empty() && std::none_of(views.begin(), views.end(), covers)) {
-            views.push_back(view);
-        }
+    if (!any_view("counters", true)) {
+        add("counters", "launch");
     }
-    return views;
+    if (!any_view("launches", true)) {
+        add("launches", "run");
+    }
+    return parse_json(views.text());
 }
 
 /// With no "<" in it, no text can end the script element that holds the JSON.
@@ -64,11 +64,10 @@ public:
         : max_details_(positive(context, "max_details")), max_rows_(positive(context, "max_rows")) {}
 
     void report(Context& context, const std::string& path) override {
-        const Document description = context.description();
-        const Document standard = standard_views();
-        const std::vector<Node> chosen = chosen_views(context, description["views"], standard.root());
-        std::vector<SlicedView> views(chosen.size());
-        context.parallel_for(views.size(), [&](std::size_t at) { views[at] = slice_view(context, chosen[at]); });
+        const Document shown = views_to_show(context.description().root());
+        std::vector<SlicedView> views(shown.root().size());
+        context.parallel_for(views.size(),
+                             [&](std::size_t at) { views[at] = slice_view(context, shown.root().at(at)); });
 
         Json kept = Json::object();
         Json omitted = Json::object();

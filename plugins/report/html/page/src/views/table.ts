@@ -159,8 +159,13 @@ class TableView {
 
     private search(query: string): void {
         this.query = query;
-        const words = query.split(/\s+/);
-        const found = query ? this.sorted.filter((row) => words.every((word) => this.text(row).includes(word))) : null;
+        const having = (parts: string[]) =>
+            this.sorted.filter((row) => parts.every((part) => this.text(row).includes(part)));
+        // The phrase as typed, or else its words in any order.
+        let found = query ? having([query]) : undefined;
+        if (found?.length === 0) {
+            found = having(query.split(/\s+/));
+        }
         const all = counted(this.sorted.length, "row");
         this.count.textContent = found ? `${formatNumber(found.length)} of ${all}` : all;
         this.grid.show(found ?? this.sorted);
