@@ -120,7 +120,7 @@ private:
             }
         }
         // Flags, memory and implicit registers are not in the text.
-        for (std::size_t back = 1; waited && !in_order_ && back <= std::min({at, farthest, operands_.size()}); ++back) {
+        for (std::size_t back = 1; waited && back <= std::min({at, farthest, operands_.size()}); ++back) {
             if (timeline_[at - back].executed == entry.ready) {
                 return at - back;
             }

@@ -52,15 +52,17 @@ void read_pressure(Region& region, const Node& view, std::size_t resources) {
     }
 }
 
+/// An entry that did not finish has 0 for its last cycles: in LLVM 14 all past the cycle limit, and some branches of
+/// in-order CPUs.
 void read_timeline(Region& region, const Node& view) {
-    for (const Node entry : view["TimelineInfo"]) {
-        const Stages stages{entry["CycleDispatched"].number(), entry["CycleReady"].number(),
-                            entry["CycleIssued"].number(), entry["CycleExecuted"].number(),
-                            entry["CycleRetired"].number()};
-        if (region.instructions.empty() || (stages[4] == 0 && !region.timeline.empty() && region.timeline[0][4] > 0)) {
-            return; // past the cycle limit, where LLVM 14 goes on with unfinished entries
-        }
-        region.timeline.push_back(stages);
+    const auto unless_zero = [](const Node& cycle) { return cycle.number() > 0 ? cycle.number() : absent_number; };
+    for (const Node entry : region.instructions.empty() ? Node() : view["TimelineInfo"]) {
+        region.timeline.push_back({entry["CycleDispatched"].number(), entry["CycleReady"].number(),
+                                   entry["CycleIssued"].number(), unless_zero(entry["CycleExecuted"]),
+                                   unless_zero(entry["CycleRetired"])});
+    }
+    while (!region.timeline.empty() && is_absent(region.timeline.back().back())) {
+        region.timeline.pop_back();
     }
 }
 
