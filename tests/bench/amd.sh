@@ -22,10 +22,10 @@ panels() { measure "$STALLSCOPE" amd -p "$WORK/$1" --config-dir "$PANELS" -o "$W
 DISPATCHES=$((10000 * SCALE))
 repeat "$DISPATCHES"
 measure md5sum "$WORK/$DISPATCHES"/*.csv
-MD5=$WALL
+MD5=$WALL MD5_CPU=$CPU
 panels "$DISPATCHES"
 figure "all panels, $DISPATCHES dispatches: time / md5sum" "$WALL / $MD5" max 6
-figure "  CPU time / md5sum" "$CPU / $MD5"
+figure "  CPU time / md5sum" "$CPU / $MD5_CPU"
 figure "  peak memory, MB" "$PEAK / 1e6" max $((250 * SCALE))
 
 if ((SCALE > 1)); then

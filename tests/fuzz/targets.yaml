@@ -16,3 +16,19 @@ rules:
   copy: examples/nvidia
   files: [rules.yaml]
   command: [analyze, FOLDER/transpose.after.csv, --explain, --rules, FILE]
+amd-workload:
+  copy: examples/amd/before
+  files: [pmc_perf.csv, sysinfo.csv, SQ_INST_LEVEL_LDS.csv]
+  command: [analyze, FOLDER]
+amd-long-form:
+  copy: tests/plugins/amd/counters/data/long
+  files: [pmc_perf.csv, roofline.csv, profiling_config.yaml]
+  command: [amd, FOLDER, -b, "2"]
+rocprofv3:
+  copy: tests/plugins/amd/counters/data/rocprofv3
+  files: [1_agent_info.csv, 1_counter_collection.csv, 1_kernel_trace.csv, 1_pc_sampling_stochastic.csv]
+  command: [amd, FOLDER, -b, "2"]
+rocprofv3-results:
+  copy: tests/plugins/amd/counters/data
+  files: [1_results.db, 1_results.json]
+  command: [amd, FILE, -b, "2"]

@@ -1,6 +1,7 @@
 #include "capture.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <cstring>
 #include <filesystem>
@@ -15,6 +16,8 @@ void Capture::add(Pass& pass) {
     context_->append(pass.counters);
     pass.counters.clear();
     pass.dispatches.clear();
+    // A thousand columns outgrow their buffers together, on any thread, and malloc would keep the old ones.
+    malloc_trim(0);
 }
 
 void Capture::begin_node(std::string name) { nodes_.push_back({std::move(name), dispatches_.size()}); }

@@ -150,9 +150,9 @@ public:
 
 private:
     struct Block {
-        std::unique_ptr<CsvChunk> text; ///< holds the kernels' names
-        std::vector<Dispatch> dispatches{};
-        std::vector<double> cells{}; ///< row by row
+        KernelNames names;
+        std::vector<Dispatch> dispatches;
+        std::vector<double> cells; ///< row by row
     };
 
     void add_column(std::size_t source, std::string_view name) {
@@ -169,11 +169,13 @@ private:
     }
 
     Block parse(CsvChunk& chunk) const {
-        Block block{std::make_unique<CsvChunk>(std::move(chunk))};
-        block.cells.reserve(block.text->unread().size() / 4);
-        for (CsvRow row; block.text->next(row);) {
+        CsvChunk text = std::move(chunk); // freed as soon as it is parsed
+        Block block;
+        block.cells.reserve(text.unread().size() / 4);
+        for (CsvRow row; text.next(row);) {
             if (is_whole_row(*context_, *csv_, row)) {
-                block.dispatches.push_back(dispatch_of(*csv_, layout_, row));
+                Dispatch& dispatch = block.dispatches.emplace_back(dispatch_of(*csv_, layout_, row));
+                dispatch.kernel = block.names.keep(dispatch.kernel);
                 for (const std::size_t source : sources_) {
                     const auto value = parse_number(row[source], csv_->decimal());
                     block.cells.push_back(value ? *value : other_than_number(row, source));

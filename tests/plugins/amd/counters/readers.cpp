@@ -175,6 +175,16 @@ BOOST_AUTO_TEST_CASE(a_rocpd_database_gives_counters_or_else_its_trace) {
     check_refusal({"analyze", path("cut.db")}, {"cut.db", "not a sound rocpd database"});
 }
 
+BOOST_AUTO_TEST_CASE(every_format_gives_the_same_launch) {
+    for (const std::string input : {"rocprofv3", "1_results.db", "1_results.json", "long"}) {
+        BOOST_TEST_INFO_SCOPE(input);
+        const Results read = results_of({"analyze", source_path("tests/plugins/amd/counters/data/" + input)});
+        BOOST_TEST(column(read, "launches", "kernel") == "add(float*, int)");
+        BOOST_TEST(column(read, "launches", "duration_ns") == (input == "long" ? "90500" : "90000"));
+        BOOST_TEST(column(read, "launches", "arch") == (input == "long" ? "gfx90a" : "gfx942"));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_view_that_never_ends_is_refused) {
     write_database(path("loop.db"),
                    "WHERE (WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT max(x) FROM n)");
