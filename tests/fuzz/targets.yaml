@@ -32,3 +32,11 @@ rocprofv3-results:
   copy: tests/plugins/amd/counters/data
   files: [1_results.db, 1_results.json]
   command: [amd, FILE, -b, "2"]
+unit-dump:
+  copy: examples/unit-dump
+  files: [l1tex.json.gz, fb.json.gz, sm_instances.json.gz, sm.json.gz]
+  command: [nvidia, FOLDER, --device, v100, --format, dot]
+device-file:
+  copy: [examples/my-gpu.ini, configs/devices/a100.yaml, examples/unit-dump]
+  files: [my-gpu.ini, a100.yaml]
+  command: [nvidia, FOLDER, --device, FILE]
