@@ -155,6 +155,21 @@ private:
     std::size_t values_ = 0;
 };
 
+/// yaml-cpp's own words do not name the slips of typing and pasting, which are hard to see.
+std::string likely_cause(std::string_view text, const YAML::Exception& error) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const auto number = static_cast<std::size_t>(error.mark.line);
+    const std::string_view line = number < lines.size() ? lines[number] : "";
+    if (line.starts_with('\t')) {
+        return "indent with spaces, not tabs";
+    }
+    if (line.starts_with("```")) {
+        return "remove the ``` lines round it";
+    }
+    return error.msg +
+           (contains(text, "\u00a0") ? "; the file has no-break spaces, which YAML does not take for spaces" : "");
+}
+
 struct Cached {
     std::mutex mutex;
     std::unique_ptr<NodeTree> tree;
@@ -171,10 +186,7 @@ std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file
     try {
         YAML::Parser(stream).HandleNextDocument(events);
     } catch (const YAML::Exception& error) {
-        const auto lines = split(text, '\n');
-        const auto line = static_cast<std::size_t>(error.mark.line);
-        const bool tabbed = line < lines.size() && lines[line].starts_with('\t');
-        events.fail(error.mark, "bad YAML: " + (tabbed ? "indent with spaces, not tabs" : error.msg));
+        events.fail(error.mark, "bad YAML: " + likely_cause(text, error));
     }
     return tree;
 }

@@ -35,6 +35,8 @@ BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_nearest_name) {
     check_error("read: [{use: acme}]\nread: []\n", {"p.yaml:2", "twice"});
     check_error("read:\n  - {use: acme\n", {"p.yaml:", "bad YAML"});
     check_error("read:\n\t- use: acme\n", {"p.yaml:2", "tabs"});
+    check_error("```yaml\nread: []\n```\n", {"p.yaml:1", "```"});
+    check_error("help:\u00a0words\nread: []\n", {"no-break spaces"});
     check_error("", {"not a pipeline"});
 }
 

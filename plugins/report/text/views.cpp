@@ -155,7 +155,7 @@ public:
         }
     }
 
-    /// The first level, then as much of each branch in turn as fits. Siblings are shown together or not at all.
+    /// The first level, then two more of each branch in turn, as they fit. Siblings are shown together or not at all.
     std::vector<TreeLine> lines(std::size_t most) {
         RowList branches;
         for (const std::size_t top : reveal(root, SIZE_MAX)) {
@@ -164,9 +164,12 @@ public:
             }
         }
         for (const std::size_t branch : branches) {
-            for (RowList pending{branch}; !pending.empty(); pending.erase(pending.begin())) {
-                const RowList revealed = reveal(pending.front(), most);
-                pending.insert(pending.end(), revealed.begin(), revealed.end());
+            RowList level{branch};
+            for (std::size_t depth = 0; !level.empty() && (depth < 2 || drawing_->depth == Depth::whole); ++depth) {
+                for (const std::size_t parent : std::exchange(level, {})) {
+                    const RowList revealed = reveal(parent, most);
+                    level.insert(level.end(), revealed.begin(), revealed.end());
+                }
             }
         }
         std::vector<TreeLine> all;
