@@ -83,7 +83,12 @@ function addCode(results: Results, kernel: string): void {
             64,
         ]),
     );
-    results.table("waits", ["launch int64", "wait int64", "load int64", "cycles double"], [[1, 16 * 298, 32, 512]]);
+    results.table(
+        "waits",
+        ["launch int64", "wait int64 address", "load int64 address", "cycles double"],
+        [[1, 16 * 298, 32, 512]],
+    );
+    results.view("table", "waits", "Waits", { ...perLaunch, section: "Code" });
     const links = { table: "waits", from: "wait", to: "load", value: "cycles" };
     results.view("listing", "isa", "ISA", { ...listing, address: "address", id: "address", columns: ["hits"], links });
     results.table(

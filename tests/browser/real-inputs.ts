@@ -13,6 +13,8 @@ const runs = [
     ["analyze", "examples/amd/before"],
     ["diff", "examples/amd/before", "examples/amd/after"],
     ["analyze", "examples/gpgpusim/gtx480-gto", "examples/gpgpusim/gtx480-lrr"],
+    ["analyze", "examples/nvidia/transpose.before.csv"],
+    ["analyze", "corpus/sqtt/rocprofv3/gfx950_fused_rope_cache"],
     ["amd", "corpus/amd/workloads/mi325x_gemm_fp8"],
     ["analyze", "corpus/nvidia/pairs/reduce-banks-a100.before.csv.gz", "corpus/nvidia/public/details_rtx5090.csv"],
 ];

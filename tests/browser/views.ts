@@ -35,6 +35,9 @@ async function linksListings(page: Page): Promise<void> {
     assert.equal((await cells(source, "tr.picked"))[0]?.[0], "2");
     await source.getByRole("button", { name: "Next hottest line" }).click();
     assert.equal((await cells(source, "tr.picked"))[0]?.[0], "40");
+    await card(page, "waits").getByRole("link", { name: "0x12a0" }).click();
+    assert.deepEqual(await addresses("tr.picked"), ["0x12a0"]);
+    assert.equal((await cells(source, "tr.picked"))[0]?.[0], "150");
 }
 
 async function foldsTheTree(page: Page): Promise<void> {

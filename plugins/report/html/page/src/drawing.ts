@@ -1,7 +1,7 @@
 // What each kind of view is given to draw with.
 import { fixed, formatValue, printable } from "./data/format";
 import type { Column, Frame, Part, Rows } from "./data/frame";
-import type { Found } from "./data/line-index";
+import type { Found, Place } from "./data/line-index";
 import type { Scope, Spec } from "./data/report";
 import type { Focus } from "./data/run";
 import { element } from "./widgets/dom";
@@ -19,8 +19,8 @@ export interface Drawing {
     signal: AbortSignal;
     page: {
         focus(): Focus;
-        /** Finds a line in the listings of that launch, or else of the one on show. */
-        findLine(file: string, line: string, launch?: string): Found | undefined;
+        /** Looks in the listings of the place's launch, or else of the one on show. */
+        findLine(place: Place): Found | undefined;
         /** Scrolls to the chosen launch's heading. */
         showLaunch(): void;
     };

@@ -1,6 +1,6 @@
 // The selection, which lives in the URL's fragment so that a link or the back button restores it.
 
-const keys = ["launch", "input", "file", "line", "view", "theme"] as const;
+const keys = ["launch", "input", "file", "line", "address", "view", "theme"] as const;
 
 export type Selection = Partial<Record<(typeof keys)[number], string>>;
 
@@ -32,7 +32,7 @@ export function goTo(change: Selection): void {
 
 /** A change of launch or input, which also lets go of the line and the view. */
 export function refocus(focus: Pick<Selection, "launch" | "input">): Selection {
-    return { launch: undefined, input: undefined, file: undefined, line: undefined, view: undefined, ...focus };
+    return { ...Object.fromEntries(keys.map((key) => [key, undefined])), theme: selection().theme, ...focus };
 }
 
 export function onSelect(listener: () => void, signal?: AbortSignal): void {

@@ -1,11 +1,19 @@
-// Which listing has a line of a file.
+// Which listing has a line or an instruction.
 import { groupRows, partOf, type Frame } from "./frame";
 import type { View } from "./report";
 import type { Focus } from "./run";
 
-export interface Found {
+/** A line of source, or with `address` an instruction. */
+export interface Place {
+    file: string;
+    line: string;
+    address?: string;
+    launch?: string;
+}
+
+export interface Found extends Place {
     view: string;
-    /** Empty if only machine code has the line. */
+    /** Empty if it was found in machine code. */
     source: string;
 }
 
@@ -24,24 +32,28 @@ export class LineIndex {
         this.listings.sort((a, b) => Number(Boolean(a.spec.address)) - Number(Boolean(b.spec.address)));
     }
 
-    find(file: string, line: string, focus: Focus): Found | undefined {
-        for (const view of line ? this.listings : []) {
+    find({ file, line, address }: Place, focus: Focus): Found | undefined {
+        const [key, wanted] = address ? (["address", address] as const) : (["line", line] as const);
+        for (const view of wanted ? this.listings : []) {
             const { spec } = view;
-            const { frame, rowsAt } = this.index(view, focus);
-            const row = rowsAt.get(line)?.find((at) => isSameFile(frame.column(spec.file).text(at), file));
+            const { frame, rowsAt } = this.index(view, key, focus);
+            const text = (name: string | undefined, row: number) => frame.column(name).text(row);
+            const rows = rowsAt.get(wanted) ?? [];
+            const row = rows.find((at) => isSameFile(text(spec.file, at), file)) ?? (address ? rows[0] : undefined);
             if (row !== undefined) {
-                return { view: spec.name, source: spec.address ? "" : frame.column(spec.text).text(row).trim() };
+                const source = spec.address ? "" : text(spec.text, row).trim();
+                return { view: spec.name, file: text(spec.file, row), line: text(spec.line, row), address, source };
             }
         }
         return undefined;
     }
 
-    private index({ spec, rows: slice }: View, focus: Focus) {
-        const key = JSON.stringify([spec.name, slice.scope !== "run" && focus[slice.scope]]);
+    private index({ spec, rows: slice }: View, by: "line" | "address", focus: Focus) {
+        const key = JSON.stringify([spec.name, by, slice.scope !== "run" && focus[slice.scope]]);
         let index = this.indexed.get(key);
         if (!index) {
             const { frame, rows } = partOf(slice, focus);
-            index = { frame, rowsAt: groupRows(rows, frame.column(spec.line)) };
+            index = { frame, rowsAt: groupRows(rows, frame.column(spec[by])) };
             this.indexed.set(key, index);
         }
         return index;

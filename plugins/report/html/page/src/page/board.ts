@@ -81,8 +81,7 @@ export class Board {
     show(focus: Focus, theme: string): void {
         const page: Drawing["page"] = {
             focus: () => this.focus,
-            findLine: (file, line, launch) =>
-                this.lines.find(file, line, launch ? this.run.focus({ launch }) : this.focus),
+            findLine: (place) => this.lines.find(place, place.launch ? this.run.focus(place) : this.focus),
             showLaunch: () => this.banner.scrollIntoView(),
         };
         if (focus.launch !== this.focus.launch || focus.input !== this.focus.input) {

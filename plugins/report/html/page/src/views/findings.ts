@@ -34,7 +34,7 @@ function kernelLink({ frame }: Drawing, row: number): HTMLElement | undefined {
 
 function finding(drawing: Drawing, row: number): HTMLElement {
     const text = (name: string) => drawing.frame.column(name).text(row);
-    const source = drawing.page.findLine(text("file"), text("line"), text("launch"))?.source;
+    const source = drawing.page.findLine(placeOf(drawing, row))?.source;
     const heading = element(
         "div.cause",
         {},

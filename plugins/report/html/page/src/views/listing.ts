@@ -71,7 +71,7 @@ class Listing {
             add(column.address);
         }
         if (column.line.exists) {
-            head.push(["line", this.hasFiles ? 18 : 5, true]);
+            head.push(["line", this.hasFiles ? 15 : 5, true]);
         }
         add(column.heat, 6);
         const stretch =
@@ -93,7 +93,7 @@ class Listing {
 
     private place(row: number, withFile: boolean): string {
         const { file, line } = this.column;
-        const name = withFile && file.has(row) ? `${shortened(printable(baseName(file.text(row))), 13)}:` : "";
+        const name = withFile && file.has(row) ? `${shortened(printable(baseName(file.text(row))), 10)}:` : "";
         return line.has(row) ? name + line.text(row) : "";
     }
 
@@ -146,17 +146,20 @@ class Listing {
     private pick(row: number): void {
         if (row >= 0) {
             this.picked = row;
-            select({ file: this.column.file.text(row), line: this.column.line.text(row) }, "replace");
+            const { file, line, address } = this.column;
+            select({ file: file.text(row), line: line.text(row), address: address.text(row) }, "replace");
         }
     }
 
     private follow(): void {
-        const { file = "", line = "" } = selection();
+        const { file = "", line = "", address } = selection();
         const { column } = this;
         const isThere = (row: number) => column.line.text(row) === line && isSameFile(column.file.text(row), file);
         const marked = line ? this.drawing.rows.filter(isThere) : [];
-        if (this.picked < 0 || !isThere(this.picked)) {
-            this.picked = sortRows(marked, column.heat, true)[0] ?? -1;
+        const named = address ? this.drawing.rows.filter((row) => column.address.text(row) === address) : [];
+        const isKept = named.length > 0 ? named.includes(this.picked) : this.picked >= 0 && isThere(this.picked);
+        if (!isKept) {
+            this.picked = named.find(isThere) ?? named[0] ?? sortRows(marked, column.heat, true)[0] ?? -1;
         }
         this.marked = new Set(marked);
         this.links = this.linksOf(this.picked);
@@ -186,8 +189,7 @@ class Listing {
     private describe(marked: Rows): void {
         const { text, heat, file, line, address } = this.column;
         if (this.picked < 0) {
-            const [only = 0] = this.hottest;
-            this.footer.replaceChildren(this.hasFiles ? "" : printable(file.text(only)));
+            this.footer.replaceChildren(printable(file.text(this.hottest[0] ?? -1)));
             return;
         }
         const sum = (rows: Rows) => rows.reduce((total, row) => total + (heat.number(row) || 0), 0);

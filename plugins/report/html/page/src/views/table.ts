@@ -38,6 +38,16 @@ function rowsInSight(drawing: Drawing): number | undefined {
     return drawing.rows.length > most ? inSight : undefined;
 }
 
+/** Lines and addresses lead to their listing. */
+function cellContent(drawing: Drawing, column: Column, row: number): HTMLElement {
+    const isAddress = column.unit === "address";
+    if (column.has(row) && (isAddress || column.name === "line")) {
+        const place = { ...placeOf(drawing, row), address: isAddress ? column.text(row) : undefined };
+        return lineLink(drawing, place, cellText(drawing, column, row)) ?? figure(drawing, column, row);
+    }
+    return figure(drawing, column, row);
+}
+
 class TableView {
     readonly grid: Grid;
     readonly characters: number;
@@ -117,11 +127,7 @@ class TableView {
     }
 
     private cell(column: Column, row: number): HTMLTableCellElement {
-        const link =
-            column.name === "line" &&
-            column.has(row) &&
-            lineLink(this.drawing, placeOf(this.drawing, row), column.text(row));
-        const content = link || figure(this.drawing, column, row);
+        const content = cellContent(this.drawing, column, row);
         const scale = this.barScales.get(column);
         if (scale !== undefined && column.has(row)) {
             return element("td.number", {}, element("div.barred", {}, content, meter(column.number(row) / scale)));

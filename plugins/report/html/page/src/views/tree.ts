@@ -91,15 +91,12 @@ class TreeView {
         const line = element(
             "div.node",
             { role: "treeitem", id: `${this.id}-${at}`, "aria-level": depth + 1, "data-role": role },
-            element(
-                "div.name",
-                { style: `--depth:${depth}` },
-                label,
-                detail && element("small", {}, printable(detail)),
-            ),
+            element("div.name", {}, label),
             value.has(row) && figure({ ...this.drawing, spec: { ...spec, unit: "unit" } }, value, row),
             value.has(row) && role !== "figure" && meter(value.number(row) / scale),
+            detail && element("small", {}, printable(detail)),
         );
+        line.style.setProperty("--depth", String(depth));
         if (this.childrenOf(row).length > 0) {
             line.setAttribute("aria-expanded", String(this.open.has(row)));
         }

@@ -131,7 +131,7 @@ export class Grid {
             Enter: () => this.activate(),
         });
         this.body.addEventListener("click", ({ target }) => {
-            const at = (target as Element).closest<HTMLElement>("tr, a")?.dataset.at;
+            const at = (target as Element).closest("tr")?.dataset.at;
             const isCopying = getSelection()?.isCollapsed === false;
             if (at !== undefined && !isCopying) {
                 this.cursor = Number(at);

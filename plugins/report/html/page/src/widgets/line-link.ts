@@ -1,33 +1,30 @@
 import { baseName, printable } from "../data/format";
+import type { Place } from "../data/line-index";
 import type { Drawing } from "../drawing";
 import { goTo, linkTo } from "../state";
 import { element } from "./dom";
-
-interface Place {
-    file: string;
-    line: string;
-    launch?: string;
-}
 
 export function placeOf({ frame }: Drawing, row: number): Place {
     const text = (name: string) => frame.column(name).text(row);
     return { file: text("file"), line: text("line"), launch: text("launch") };
 }
 
-/** `file:line`, as a link if a listing has that line. */
-export function lineLink({ page }: Drawing, { file, line, launch }: Place, label?: string): HTMLElement | undefined {
-    if (!file && !line) {
+/** `file:line` or the label, as a link if a listing has that place. */
+export function lineLink({ page }: Drawing, place: Place, label?: string): HTMLElement | undefined {
+    const { file, line, address, launch } = place;
+    if (!file && !line && !address) {
         return undefined;
     }
     const text = label ?? printable([file ? baseName(file) : "line", line].filter(Boolean).join(file ? ":" : " "));
-    const view = page.findLine(file, line, launch)?.view;
-    if (view === undefined) {
+    const found = page.findLine(place);
+    if (!found) {
         return element("span.place", { title: printable(file) }, text);
     }
-    const target = { file, line, view, ...(launch && { launch, input: undefined }) };
-    const link = element("a.place", { href: linkTo(target), title: printable(file) }, text);
+    const target = { ...found, ...(launch && { launch, input: undefined }) };
+    const link = element("a.place", { href: linkTo(target), title: printable(found.file) }, text);
     link.addEventListener("click", (event) => {
         event.preventDefault();
+        event.stopPropagation();
         goTo(target);
     });
     return link;

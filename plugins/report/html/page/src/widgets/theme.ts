@@ -11,20 +11,30 @@ const series = [
     ...["#d9b021", "#e272b7", "#8a6a4f", "#8fb83a", "#7c8aa0", "#4650b8"],
 ];
 
-/** States that readers expect in a certain colour. */
-const conventional = new Map([
-    ["idle", "#aab3c2"],
-    ["stall", "#dc4a5b"],
-    ["wait", "#d9b021"],
-    ["exec", "#2ba574"],
+const [grey, red, green] = ["#aab3c2", "#dc4a5b", "#2ba574"];
+
+/** Each name's colour, so that it has the same in every chart. Some states are expected in a certain one. */
+const assigned = new Map([
+    ["idle", grey],
+    ["stall", red],
+    ["stalled", red],
+    ["executing", green],
 ]);
 
 /** A colour for each, readable in both themes. Past the list, hues are a golden angle apart. */
 export function coloured<Item extends { name: string }>(items: Item[]): (Item & { colour: string })[] {
-    const expected = items.map(({ name }) => (items.length > 1 ? conventional.get(name.toLowerCase()) : undefined));
-    const free = series.filter((candidate) => !expected.includes(candidate));
+    if (items.length === 1) {
+        return items.map((item) => ({ ...item, colour: series[0] ?? grey }));
+    }
+    const wanted = items.map(({ name }) => assigned.get(name.toLowerCase()));
+    const free = series.filter((candidate) => !wanted.includes(candidate));
     const spare = (at: number) => `hsl(${Math.round(at * 137.5) % 360}, 55%, ${48 + 9 * (at % 3)}%)`;
-    return items.map((item, at) => ({ ...item, colour: expected[at] ?? free.shift() ?? spare(at) }));
+    return items.map((item, at) => {
+        const isFirstToWantIt = wanted.indexOf(wanted[at]) === at;
+        const chosen = (isFirstToWantIt ? wanted[at] : undefined) ?? free.shift() ?? spare(at);
+        assigned.set(item.name.toLowerCase(), wanted[at] ?? chosen);
+        return { ...item, colour: chosen };
+    });
 }
 
 const heat = ["#fdf3d8", "#fdc86c", "#f5843a", "#d13d45", "#7d1d5c"];
