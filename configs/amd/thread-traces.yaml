@@ -58,4 +58,5 @@ advice:
   instruction-fetch: Unroll short loops and turn short branches into selects.
   low-occupancy: >-
     Launch more workgroups, or use fewer registers or less LDS in each, so that more waves are resident.
+  load-imbalance: Give workgroups equal work, start the longest first, or split them so that the last ones are short.
   at-limit: Only less work for that resource makes the kernel faster.

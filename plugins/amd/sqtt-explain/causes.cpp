@@ -9,25 +9,10 @@ namespace {
 
 std::string percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
-bool is_vector_memory(std::string_view kind) {
-    return kind == "load" || kind == "store" || kind == "atomic" || kind == "scratch";
-}
-
-double matrix_cycles(const Instruction& instruction, Node table) {
-    const double issue = instruction.latency - instruction.stall; // WMMA's records last as long as the work
-    if (contains(instruction.mnemonic(), "mfma")) {
-        const bool narrow = contains(instruction.text, "cbsz:4") && contains(instruction.text, "blgp:4"); // FP4
-        for (const Node entry : table) {
-            if (contains(instruction.mnemonic(), entry.key())) {
-                return instruction.hits * entry.number() / (narrow ? 2 : 1);
-            }
-        }
-    }
-    return issue;
-}
+constexpr std::string_view device_memory = "device memory, if few accesses hit a cache";
 
 struct Limit {
-    const char* name = "";
+    std::string_view name;
     double busy = 0;
 };
 
@@ -51,6 +36,7 @@ public:
         simple("instruction-fetch", profile_->account("idle", {"fetch"}), "idle after taken branches");
         lds_queue();
         low_occupancy();
+        load_imbalance();
     }
 
 private:
@@ -70,36 +56,36 @@ private:
                                   {"the scalar ALU", busy.scalar},
                                   {"the LDS", busy.lds},
                                   {"the vector cache", busy.cache},
-                                  {"device memory", with_dram ? busy.dram : 0}}) {
+                                  {device_memory, with_dram ? std::min(busy.dram, 1.0) : 0}}) {
             most = limit.busy > most.busy ? limit : most;
         }
-        most.busy = std::min(most.busy, 1.0);
         return most;
     }
 
     /// Without `removed` of their cycles the waves end sooner, until a resource is busy all the time.
-    void add(std::string_view cause, const Instruction* where, std::string evidence, double removed,
-             const Busy& after) {
+    void add(std::string_view cause, const Account& where, std::string evidence, double removed, const Busy& after) {
         constexpr double least_left = 0.05; // some of any wait remains
         const Limit limit = busiest(after, streams());
-        const double left = std::max(1 - removed, least_left);
-        const double speedup = 1 / std::max(left, limit.busy);
+        const double left = std::clamp(1 - removed, least_left, 1.0);
+        constexpr double full = 0.97; // closer to a limit than this, the estimate is noise
+        const double speedup = limit.busy > full ? 1 : 1 / std::max(limit.busy, left);
         std::string explanation =
             fmt::format("Removing {} of the waves' cycles gives {:.2f}x.", percent(removed), 1 / left);
         if (limit.busy > 0) {
-            explanation += fmt::format(" Busy for {} of the time, {} allows {:.2f}x.", percent(limit.busy), limit.name,
-                                       1 / limit.busy);
+            explanation += fmt::format(" The busiest resource ({}) works {} of the time, which allows {:.2f}x.",
+                                       limit.name, percent(limit.busy), 1 / limit.busy);
         }
         if (limit.busy > left) {
-            evidence += fmt::format(" The next limit is {}, now {} busy.", limit.name, percent(limit.busy));
+            evidence += fmt::format(" The next limit, now {} busy, is {}.", percent(limit.busy), limit.name);
         } else if (limit.busy == 0) {
             evidence += " This input does not show the next limit, so the gain is an upper bound.";
         }
         write(cause, where, evidence, speedup, explanation);
     }
 
-    void write(std::string_view cause, const Instruction* where, const std::string& evidence, double speedup,
+    void write(std::string_view cause, const Account& account, const std::string& evidence, double speedup,
                const std::string& explanation = {}) {
+        const Instruction* where = account.blame().instruction;
         const bool located = where != nullptr && !where->file.empty();
         rows_->add(launch_, cause, speedup, located ? std::optional(where->file) : absent,
                    located ? where->line : absent, evidence, model_["advice"][cause].text(),
@@ -107,13 +93,25 @@ private:
     }
 
     std::string heaviest(const Account& account) const {
-        return fmt::format(" The most, {}, goes to {}.", percent(account.heaviest_cycles / profile_->cycles()),
-                           account.heaviest->describe());
+        const auto [where, cycles] = account.blame();
+        if (where == nullptr) {
+            return {};
+        }
+        std::string text = fmt::format(
+            " The most, {}, goes to {}{}", percent(cycles / profile_->cycles()),
+            where->line && !where->vague ? fmt::format("line {}, led by ", *where->line) : "", where->describe());
+        if (where->main_wait && where->waited_for > where->stall) {
+            text += fmt::format(", which {} waits for", profile_->instructions()[*where->main_wait].describe());
+            text += std::isnan(where->head_start)
+                        ? ""
+                        : " from " + format_fixed(where->head_start, 0) + " cycles after its issue";
+        }
+        return text + ".";
     }
 
     void simple(std::string_view cause, const Account& account, std::string_view what) {
         if (share(account) >= least_share_) {
-            add(cause, account.heaviest,
+            add(cause, account,
                 fmt::format("Waves spend {} of their cycles {}.", percent(share(account)), what) + heaviest(account),
                 share(account), busy_);
         }
@@ -123,12 +121,12 @@ private:
         if (const Limit limit = busiest(busy_, streams()); limit.busy >= model_.required("at_limit").number()) {
             std::string evidence =
                 fmt::format("On the traced compute units {} is {} busy.", limit.name, percent(limit.busy));
-            if (std::string_view(limit.name) == "device memory") {
+            if (limit.name == device_memory) {
                 evidence = fmt::format("Each traced SIMD moves {:.1f} bytes a cycle, {} of its part of device memory's "
                                        "assumed peak. A trace cannot see cache hits; counters can.",
                                        busy_.memory_bytes, percent(busy_.dram));
             }
-            write("at-limit", nullptr, evidence, 1);
+            write("at-limit", {}, evidence, 1);
         }
     }
 
@@ -140,33 +138,22 @@ private:
              {profile_->account("waiting", {"store", "end"}), "stores to finish"},
              {profile_->account("stalled", {"load", "store", "scalar_memory"}), "room in the memory queues"}}};
         Account all = profile_->account("waiting", {"wait"});
-        all.heaviest_cycles = 0;
         std::vector<std::string> details;
-        for (auto [account, what] : parts) {
-            if (account.heaviest != nullptr && account.heaviest->kind == "end") {
-                account.heaviest_cycles = 0; // the line to change is not s_endpgm
-            }
+        for (const auto& [account, what] : parts) {
             all += account;
             if (constexpr double worth_naming = 0.02; share(account) >= worth_naming) {
                 details.push_back(percent(share(account)) + " for " + what);
             }
         }
-        if (share(all) < least_share_) {
-            return;
+        // The line to change is never the one that only waits.
+        std::erase_if(all.entries,
+                      [](const auto& entry) { return entry.first->kind == "end" || entry.first->kind == "wait"; });
+        if (share(all) >= least_share_) {
+            add("memory-latency", all,
+                fmt::format("Waves wait on memory for {} of their cycles{}{}.{}", percent(share(all)),
+                            details.empty() ? "" : ": ", join(details, ", "), heaviest(all)),
+                share(all), busy_);
         }
-        std::string evidence = fmt::format("Waves wait on memory for {} of their cycles{}{}.", percent(share(all)),
-                                           details.empty() ? "" : ": ", join(details, ", "));
-        if (all.heaviest_cycles > 0) {
-            evidence += heaviest(all);
-            if (const Instruction& load = *all.heaviest; load.main_wait && load.waited_for >= all.heaviest_cycles) {
-                const std::string wait = profile_->instructions()[*load.main_wait].describe();
-                evidence.pop_back();
-                evidence += std::isnan(load.head_start) ? fmt::format(", which {} waits for.", wait)
-                                                        : fmt::format(", which {} waits for {} cycles after its issue.",
-                                                                      wait, format_fixed(load.head_start, 0));
-            }
-        }
-        add("memory-latency", all.heaviest, evidence, share(all), busy_);
     }
 
     void memory_kind(std::string_view cause, std::string_view kind, std::string_view what) {
@@ -187,10 +174,10 @@ private:
             }
         }
         if (share(saved) >= least_share_) {
-            add("narrow-access", saved.heaviest,
+            add("narrow-access", saved,
                 fmt::format("Accesses of at most 4 bytes a lane queue for the memory unit for {} of the waves' cycles, "
                             "most of all {}.",
-                            percent(stalled / profile_->cycles()), saved.heaviest->describe()),
+                            percent(stalled / profile_->cycles()), saved.blame().instruction->describe()),
                 share(saved), busy_);
         }
     }
@@ -204,9 +191,9 @@ private:
         if (removed >= least_share_) {
             Busy after = busy_;
             after.vector *= 1 - part;
-            add(cause, own.heaviest,
+            add(cause, own,
                 fmt::format("{} are {} of the vector ALU's work, most of all {}.", what, percent(part),
-                            own.heaviest->describe()),
+                            own.blame().instruction->describe()),
                 removed, after);
         }
     }
@@ -214,7 +201,7 @@ private:
     /// A full queue is what conflicts look like, but sheer traffic fills it too; so there is no estimate.
     void lds_queue() {
         if (const Account queue = profile_->account("stalled", {"lds"}); share(queue) >= least_share_) {
-            write("bank-conflicts", queue.heaviest,
+            write("bank-conflicts", queue,
                   fmt::format("LDS instructions cannot issue for {} of the waves' cycles, which may be bank conflicts; "
                               "a trace cannot tell.",
                               percent(share(queue))) +
@@ -228,9 +215,18 @@ private:
         const double waiting = share(profile_->account("waiting"));
         if (profile_->waves_per_simd() <= model_.required("few_waves").number() && waiting >= mostly &&
             busiest(busy_, streams()).busy < mostly) {
-            write("low-occupancy", nullptr,
+            write("low-occupancy", {},
                   fmt::format("Each traced SIMD holds {:.1f} waves, and they wait for {} of their cycles.",
                               profile_->waves_per_simd(), percent(waiting)),
+                  absent_number);
+        }
+    }
+
+    void load_imbalance() {
+        if (constexpr double long_tail = 0.25; profile_->tail() >= long_tail) {
+            write("load-imbalance", {},
+                  fmt::format("For the last {} of the launch, at most half of its waves are resident.",
+                              percent(profile_->tail())),
                   absent_number);
         }
     }
@@ -244,33 +240,6 @@ private:
 };
 
 } // namespace
-
-Busy busy_shares(const Profile& profile, Node model, bool rdna) {
-    const Node family = model.required("families").required(rdna ? "rdna" : "cdna");
-    const double lanes = family.required("lanes").number();
-    // With no stalls counted, the time in a queue would pass for work.
-    const double simd_cycles = profile.has_stalls() ? profile.cycles() / profile.waves_per_simd() : absent_number;
-    double matrix = 0;
-    double lds_bytes = 0;
-    double memory_bytes = 0;
-    for (const Instruction& instruction : profile.instructions()) {
-        if (instruction.hits == 0) {
-            continue;
-        }
-        if (instruction.kind == "matrix") {
-            matrix += matrix_cycles(instruction, model["matrix_cycles"]);
-        } else if (instruction.kind == "lds" || is_vector_memory(instruction.kind)) {
-            (instruction.kind == "lds" ? lds_bytes : memory_bytes) += instruction.hits * lanes * instruction.bytes();
-        }
-    }
-    return {.vector = profile.account("executing", {"vector", "transcendental", "fp64", "matrix"}).cycles / simd_cycles,
-            .matrix = matrix / simd_cycles,
-            .scalar = profile.account("executing", {"scalar"}).cycles / simd_cycles,
-            .lds = lds_bytes / simd_cycles / family.required("lds_bytes").number(),
-            .cache = memory_bytes / simd_cycles / family.required("cache_bytes").number(),
-            .dram = memory_bytes / simd_cycles / family.required("dram_bytes").number(),
-            .memory_bytes = memory_bytes / simd_cycles};
-}
 
 Rows suspect_rows() {
     return Rows("suspects", {{"launch", Type::int64},

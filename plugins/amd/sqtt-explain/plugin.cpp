@@ -1,4 +1,5 @@
 // Explains a thread trace from its totals: the stall tree, source lines, loops and causes, and the views of them.
+#include "causes.hpp"
 #include "summaries.hpp"
 
 #include <stallscope/plugin.hpp>
@@ -11,7 +12,8 @@ std::map<std::int64_t, LaunchRows> rows_by_launch(Context& context) {
     for (const auto& [name, member] : {std::pair{"instructions", &LaunchRows::instructions},
                                        {"waits", &LaunchRows::waits},
                                        {"waves", &LaunchRows::waves},
-                                       {"unplaced", &LaunchRows::unplaced}}) {
+                                       {"unplaced", &LaunchRows::unplaced},
+                                       {"occupancy", &LaunchRows::occupancy}}) {
         const Column launches = context.table(name)["launch"];
         for (std::size_t row = 0; row < launches.size(); ++row) {
             (all[launches.integer(row).value_or(0)].*member).push_back(row);

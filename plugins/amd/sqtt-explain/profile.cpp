@@ -36,14 +36,35 @@ std::string Instruction::describe() const {
     return address ? fmt::format("{} at {:#x}", mnemonic(), *address) : fmt::format("{} (id {})", mnemonic(), id);
 }
 
-void Account::add(const Instruction* instruction, double amount) { *this += {amount, instruction, amount}; }
+void Account::add(const Instruction* instruction, double amount) {
+    cycles += amount;
+    if (instruction != nullptr && amount > 0) {
+        entries.emplace_back(instruction, amount);
+    }
+}
+
+Blame Account::blame() const {
+    struct Line {
+        double cycles = 0;
+        std::pair<const Instruction*, double> heaviest;
+    };
+    std::map<std::pair<std::string_view, std::int64_t>, Line> lines;
+    for (const auto& entry : entries) {
+        const Instruction& own = *entry.first;
+        Line& line = lines[{own.file, own.line && !own.vague ? *own.line : -1 - own.id}];
+        line.cycles += entry.second;
+        line.heaviest = entry.second > line.heaviest.second ? entry : line.heaviest;
+    }
+    Blame most;
+    for (const auto& [place, line] : lines) {
+        most = line.cycles > most.cycles ? Blame{line.heaviest.first, line.cycles} : most;
+    }
+    return most;
+}
 
 Account& Account::operator+=(const Account& other) {
     cycles += other.cycles;
-    if (other.heaviest_cycles > heaviest_cycles) {
-        heaviest = other.heaviest;
-        heaviest_cycles = other.heaviest_cycles;
-    }
+    entries.insert(entries.end(), other.entries.begin(), other.entries.end());
     return *this;
 }
 
@@ -51,16 +72,17 @@ Profile::Profile(Context& context, const LaunchRows& rows) {
     read_instructions(context.table("instructions"), rows.instructions);
     read_waits(context.table("waits"), rows.waits);
     read_waves(context.table("waves"), rows.waves);
-    std::vector<bool> is_target(instructions_.size());
+    read_occupancy(context.table("occupancy"), rows.occupancy);
+    mark_vague_line();
     for (const Instruction& instruction : instructions_) {
         if (instruction.target && instruction.hits > 0) {
-            is_target[*instruction.target] = true;
+            instructions_[*instruction.target].is_target = true;
         }
     }
     bool first = true;
     for (std::size_t at = 0; at < instructions_.size(); ++at) {
         if (instructions_[at].hits > 0) {
-            book(instructions_[at], at == 0 ? nullptr : &instructions_[at - 1], is_target[at], first);
+            book(instructions_[at], at == 0 ? nullptr : &instructions_[at - 1], first);
             first = false;
         }
     }
@@ -157,7 +179,35 @@ void Profile::read_waves(const Table& table, const std::vector<std::size_t>& row
     waves_per_simd_ = spans.empty() ? absent_number : lifetimes / occupied;
 }
 
-void Profile::book(const Instruction& instruction, const Instruction* before, bool is_target, bool first) {
+void Profile::read_occupancy(const Table& table, const std::vector<std::size_t>& rows) {
+    const Column cycles = table["cycle"];
+    const Column waves = table["waves"];
+    std::map<std::optional<std::int64_t>, double> resident;
+    double most = 0;
+    for (const std::size_t row : rows) {
+        most = std::max(most, resident[cycles.integer(row)] += waves.number(row));
+    }
+    const auto last_full =
+        std::find_if(resident.rbegin(), resident.rend(), [&](const auto& step) { return step.second > most / 2; });
+    if (most > 0) {
+        tail_ = static_cast<double>(std::distance(resident.rbegin(), last_full)) / static_cast<double>(resident.size());
+    }
+}
+
+/// Some compilers give the kernel's own line to much of its code. It shows as s_endpgm's line being everywhere.
+void Profile::mark_vague_line() {
+    const auto end = std::find_if(instructions_.begin(), instructions_.end(),
+                                  [](const Instruction& own) { return own.kind == "end"; });
+    const auto shares_line = [&](const Instruction& own) { return own.line == end->line && own.file == end->file; };
+    if (end != instructions_.end() &&
+        5 * std::count_if(instructions_.begin(), instructions_.end(), shares_line) > std::ssize(instructions_)) {
+        for (Instruction& own : instructions_) {
+            own.vague = shares_line(own);
+        }
+    }
+}
+
+void Profile::book(const Instruction& instruction, const Instruction* before, bool first) {
     const std::string_view kind = instruction.kind;
     if (kind == "wait" || kind == "barrier" || kind == "nop" || kind == "end" || kind == "other") {
         book("waiting", kind, &instruction, instruction.latency - instruction.charged);
@@ -167,10 +217,10 @@ void Profile::book(const Instruction& instruction, const Instruction* before, bo
     }
     book("waiting", kind == "other" ? "message" : kind, &instruction, instruction.waited_for);
     // From gfx10 on, the time at a barrier shows as a gap before the next instruction.
-    if (before != nullptr && before->kind == "barrier" && !is_target) {
+    if (before != nullptr && before->kind == "barrier" && !instruction.is_target) {
         book("waiting", "barrier", before, instruction.idle);
     } else {
-        book("idle", first ? "start" : is_target ? "fetch" : "gap", &instruction, instruction.idle);
+        book("idle", first ? "start" : instruction.is_target ? "fetch" : "gap", &instruction, instruction.idle);
     }
 }
 

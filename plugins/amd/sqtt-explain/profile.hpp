@@ -18,6 +18,9 @@ struct Instruction {
     double head_start = absent_number;                 ///< before the wait that cost most
     std::optional<std::size_t> target, main_wait;      ///< positions in the profile
 
+    bool is_target = false; ///< of a branch that ran
+    bool vague = false;     ///< its source line is where the compiler put all that has no line of its own
+
     double cycles() const { return latency + idle; }
     /// With waits moved to their loads.
     double cost() const { return std::max(cycles() - charged, 0.0) + waited_for; }
@@ -28,20 +31,26 @@ struct Instruction {
     std::string describe() const;
 };
 
+/// The heaviest source line of an account, and its heaviest instruction. With no source, just the latter.
+struct Blame {
+    const Instruction* instruction = nullptr;
+    double cycles = 0; ///< of the line
+};
+
 /// Cycles of one state and one kind of instruction, such as `stalled` on `lds`, or `waiting` for a `load`.
 struct Account {
     double cycles = 0;
-    const Instruction* heaviest = nullptr;
-    double heaviest_cycles = 0;
+    std::vector<std::pair<const Instruction*, double>> entries;
 
     void add(const Instruction* instruction, double amount);
+    Blame blame() const;
     Account& operator+=(const Account& other);
     friend Account operator+(Account a, const Account& b) { return a += b; }
 };
 
 /// The rows of each table that belong to one launch.
 struct LaunchRows {
-    std::vector<std::size_t> instructions, waits, waves, unplaced;
+    std::vector<std::size_t> instructions, waits, waves, unplaced, occupancy;
 };
 
 class Profile {
@@ -60,6 +69,8 @@ public:
     /// NaN where the input has no waves.
     double waves() const { return waves_; }
     double waves_per_simd() const { return waves_per_simd_; }
+    /// The share of the launch, at its end, in which at most half of the most waves are resident.
+    double tail() const { return tail_; }
     /// rocprofv2 counts neither stalls nor idle time.
     bool has_stalls() const { return has_stalls_; }
     bool waits_are_assumed() const { return waits_are_assumed_; }
@@ -68,7 +79,9 @@ private:
     void read_instructions(const Table& table, const std::vector<std::size_t>& rows);
     void read_waits(const Table& table, const std::vector<std::size_t>& rows);
     void read_waves(const Table& table, const std::vector<std::size_t>& rows);
-    void book(const Instruction& instruction, const Instruction* before, bool is_target, bool first);
+    void read_occupancy(const Table& table, const std::vector<std::size_t>& rows);
+    void mark_vague_line();
+    void book(const Instruction& instruction, const Instruction* before, bool first);
     void book(std::string_view state, std::string_view kind, const Instruction* instruction, double amount);
     std::optional<std::size_t> position_of(std::optional<std::int64_t> id) const;
 
@@ -77,6 +90,7 @@ private:
     double cycles_ = 0;
     double waves_ = absent_number;
     double waves_per_simd_ = absent_number;
+    double tail_ = absent_number;
     bool has_stalls_ = false;
     bool waits_are_assumed_ = false;
 };

@@ -42,11 +42,16 @@ std::optional<std::string_view> unless_empty(std::string_view text) {
 }
 
 std::string source_of(const Instruction& instruction) {
-    return instruction.line ? fmt::format("{}:{}", base_name(instruction.file), *instruction.line) : "";
+    return fmt::format("{} at {}:{}", instruction.mnemonic(), base_name(instruction.file), *instruction.line);
 }
 
 /// A backward branch may also just lead to a shared exit. It closes a loop if executed code leads back to it.
 bool closes_loop(const std::vector<Instruction>& code, std::size_t branch) {
+    const bool never_taken = branch + 1 < code.size() && !code[branch + 1].is_target &&
+                             code[branch + 1].hits == code[branch].hits && code[branch].mnemonic() != "s_branch";
+    if (never_taken) {
+        return false;
+    }
     const std::size_t head = *code[branch].target;
     std::vector<bool> reached(branch - head + 1);
     reached[0] = true;
@@ -111,7 +116,10 @@ Summaries::Summaries()
       resources_("resources", {{"launch", Type::int64},
                                {"resource", Type::text},
                                {"label", Type::text},
-                               {"busy", Type::real, "share", "derived"}}) {}
+                               {"busy", Type::real, "share", "derived"}}) {
+    resources_.describe("compare",
+                        Json::object().set("by", Json::list({"resource"})).set("values", Json::list({"busy"})));
+}
 
 void Summaries::add(std::int64_t launch, const Profile& profile, const Busy& busy) {
     add_tree(launch, profile);
@@ -146,13 +154,13 @@ void Summaries::add_tree(std::int64_t launch, const Profile& profile) {
         tree_.add(launch, state, "wave_cycles", label_of(state), total.cycles / profile.cycles(), "share", "measured");
         const auto& accounts = profile.ledger().at(state);
         for (const auto& [kind, account] : largest_first({accounts.begin(), accounts.end()})) {
-            const Instruction* top = account.heaviest;
+            const Instruction* top = account.blame().instruction;
             const bool charged = state == "waiting" && top != nullptr && top->waited_for > 0;
             const char* charged_basis = profile.waits_are_assumed() ? "assumed" : "derived";
-            const std::string detail = top == nullptr ? "" : "most: " + top->describe() + " " + source_of(*top);
+            const std::string detail = top == nullptr ? "" : "most: " + (top->line ? source_of(*top) : top->describe());
             tree_.add(launch, fmt::format("{}.{}", state, to_lower(kind)), state, label_of(kind),
                       account.cycles / profile.cycles(), "share", charged ? charged_basis : "measured",
-                      unless_empty(trim(detail)));
+                      unless_empty(detail));
         }
     }
 }

@@ -1,7 +1,7 @@
 // The tables that sum up a profile.
 #pragma once
 
-#include "causes.hpp"
+#include "busy.hpp"
 
 namespace stallscope::explain {
 

@@ -88,14 +88,22 @@ private:
     std::vector<Sums> idle_;
 };
 
-/// The launches that --launch and --kernel have left.
+/// The launches that --launch and --kernel have left, in order.
 inline std::vector<std::int64_t> launch_numbers(Context& context) {
     const Table launches = context.table("launches");
     std::vector<std::int64_t> numbers(launches.rows());
     for (std::size_t row = 0; row < numbers.size(); ++row) {
         numbers[row] = launches["launch"].integer(row).value_or(0);
     }
+    std::sort(numbers.begin(), numbers.end());
     return numbers;
+}
+
+/// The first row of a launch and the one after its last, in a table that is in order of launch.
+inline std::pair<std::size_t, std::size_t> rows_of(const Table& table, std::int64_t launch) {
+    const std::span<const std::int64_t> launches = table["launch"].cells<std::int64_t>();
+    const auto [first, last] = std::equal_range(launches.begin(), launches.end(), launch);
+    return {first - launches.begin(), last - launches.begin()};
 }
 
 /// Times beyond this are cut to it, so that sums cannot overflow. The hardware's clock has as many bits.

@@ -31,10 +31,13 @@ public:
 
     Bin& at(std::int64_t time) { return bins_[static_cast<std::size_t>((time >> shift_) - origin_)]; }
 
+    /// The first time that lies in a later bin.
+    std::int64_t end_of_bin_at(std::int64_t time) const { return ((time >> shift_) + 1) << shift_; }
+
     /// Adds to each bin the part of the span that lies in it.
     void add(std::size_t series, std::int64_t from, std::int64_t to) {
         while (from < to) {
-            const std::int64_t stop = std::min(to, ((from >> shift_) + 1) << shift_);
+            const std::int64_t stop = std::min(to, end_of_bin_at(from));
             at(from)[series] += static_cast<std::uint64_t>(stop - from);
             from = stop;
         }

@@ -52,20 +52,27 @@ void Timelines::add(const Records& records, std::int64_t since) {
     cycles.cover(since, last);
     std::int64_t now = since;
     State between = idle;
+    const auto last_line = static_cast<Position>(waiting_.size()) - 2;
+    TimeBins<state_count>::Bin* bin = &cycles.at(now);
+    std::int64_t bin_end = cycles.end_of_bin_at(now);
     const auto spend = [&](State state, std::int64_t until) {
-        cycles.add(state, now, until);
-        now = std::max(now, until);
+        until = std::max(now, until);
+        if (until < bin_end) {
+            (*bin)[state] += static_cast<std::uint64_t>(until - now);
+        } else {
+            cycles.add(state, now, until);
+            bin = &cycles.at(until);
+            bin_end = cycles.end_of_bin_at(until);
+        }
+        now = until;
     };
     for (std::size_t at = 0; at < records.size(); ++at) {
-        const std::size_t line = std::min(static_cast<std::size_t>(records.instruction[at] + 1), waiting_.size() - 1);
+        const std::size_t line = static_cast<std::size_t>(std::clamp(records.instruction[at], nowhere, last_line) + 1);
         const std::int64_t end = records.time[at] + records.duration[at];
         spend(between, records.time[at]);
-        if (records.category[at] == immed || records.category[at] == message) {
-            spend(waiting_[line], end);
-        } else {
-            spend(stalled, std::min(end, records.time[at] + records.stall[at]));
-            spend(executing, end);
-        }
+        const bool waits = records.category[at] == immed || records.category[at] == message;
+        spend(waits ? waiting_[line] : stalled, std::min(end, records.time[at] + records.stall[at]));
+        spend(waits ? waiting_[line] : executing, end);
         between = idling_[line];
     }
 }

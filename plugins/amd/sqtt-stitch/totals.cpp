@@ -19,10 +19,9 @@ constexpr std::size_t first_line = address;
 
 /// The code object of a listing that does not name its own.
 std::optional<std::int64_t> traced_code_object(const Table& waves, std::int64_t launch) {
-    const Column launches = waves["launch"];
     const Column placed = waves["placed"];
-    for (std::size_t row = 0; row < waves.rows(); ++row) {
-        if (launches.integer(row) == launch && placed.number(row) > 0) {
+    for (auto [row, last] = rows_of(waves, launch); row < last; ++row) {
+        if (placed.number(row) > 0) {
             return waves["code_object"].integer(row);
         }
     }

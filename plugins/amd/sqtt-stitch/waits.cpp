@@ -1,133 +1,26 @@
 #include "waits.hpp"
 
-#include "counters.hpp"
+#include "follower.hpp"
 
 namespace stallscope::stitch {
 namespace {
 
-/// A wait and one instruction that it retired.
-struct Link {
-    Position wait = nowhere;
-    Counter counter = km;
-    std::uint64_t count = 0;
-    std::uint64_t cycles = 0;
-    std::uint64_t head_start = 0; ///< summed cycles from the instruction's issue to the start of the wait
-};
-
-struct Sums {
-    std::vector<std::vector<Link>> links; ///< by the line waited for, which few waits retire
-    std::vector<std::uint64_t> seen;      ///< by wait: its cycles in the waves that are there
-
-    void resize(const Program& program) {
-        links.resize(static_cast<std::size_t>(program.size()));
-        seen.resize(links.size());
-    }
-    Link& link(Position line, Position wait, Counter counter) {
-        std::vector<Link>& own = links[static_cast<std::size_t>(line)];
-        for (Link& link : own) {
-            if (link.wait == wait && link.counter == counter) {
-                return link;
-            }
-        }
-        return own.emplace_back(Link{wait, counter});
-    }
-};
-
-/// The columns of `retirements` that differ from row to row.
-struct Retirements {
-    std::vector<std::int32_t> event, wait, instruction;
-};
-
-/// Follows one wave's operations from issue to wait.
-class Follower {
-public:
-    Follower(const Program& program, const std::vector<Effect>& effects) : program_(&program), effects_(&effects) {}
-
-    void execute(Position line, std::int64_t time, std::int32_t stall, std::int32_t duration, Sums& sums,
-                 Retirements& log) {
-        const Effect& effect = (*effects_)[static_cast<std::size_t>(line)];
-        if (effect.waits) {
-            wait(effect, {line, time}, duration, sums, log);
-        } else {
-            scoreboard_.issue(effect, {line, time + stall});
-        }
-    }
-
-private:
-    void wait(const Effect& effect, Operation wait, std::int32_t duration, Sums& sums, Retirements& log) {
-        retired_.clear();
-        std::array<std::size_t, counter_count + 1> starts{};
-        std::size_t slowest = 0;
-        double least_overdue = INFINITY;
-        for (std::size_t counter = 0; counter < counter_count; ++counter) {
-            if (effect.limits[counter] != Effect::no_limit) {
-                scoreboard_.retire(static_cast<Counter>(counter), effect.limits[counter], retired_);
-            }
-            starts[counter + 1] = retired_.size();
-            for (std::size_t at = starts[counter]; at < retired_.size(); ++at) {
-                if (const double overdue = overdue_at(retired_[at], wait.issued + duration); overdue < least_overdue) {
-                    least_overdue = overdue;
-                    slowest = counter;
-                }
-            }
-        }
-        sums.seen[static_cast<std::size_t>(wait.line)] += static_cast<std::uint64_t>(duration);
-        for (std::size_t counter = 0; counter < counter_count && !retired_.empty(); ++counter) {
-            const std::size_t count = starts[counter + 1] - starts[counter];
-            auto left = static_cast<std::uint32_t>(counter == slowest ? duration : 0);
-            for (std::size_t at = 0; at < count; ++at) {
-                const Operation& operation = retired_[starts[counter] + at];
-                const std::uint32_t share = left / static_cast<std::uint32_t>(count - at);
-                left -= share;
-                Link& link = sums.link(operation.line, wait.line, static_cast<Counter>(counter));
-                ++link.count;
-                link.cycles += share;
-                link.head_start +=
-                    static_cast<std::uint64_t>(std::max<std::int64_t>(wait.issued - operation.issued, 0));
-                log.event.push_back(static_cast<std::int32_t>(events_));
-                log.wait.push_back(wait.line);
-                log.instruction.push_back(operation.line);
-            }
-            events_ += count != 0 ? 1 : 0;
-        }
-    }
-
-    /// How many of its usual latencies the operation would have taken, had it been the one that ended the wait.
-    /// The trace does not say which of several counters reached its limit last; the least overdue is the likeliest.
-    double overdue_at(const Operation& operation, std::int64_t end) const {
-        constexpr double lds_cycles = 64;
-        constexpr double scalar_cycles = 200;
-        constexpr double vector_cycles = 500;
-        const Class type = (*program_)[operation.line].type;
-        const double otherwise = type == Class::smem ? scalar_cycles : lds_cycles;
-        const bool vector = type == Class::vmem || type == Class::flat || type == Class::bvh;
-        return static_cast<double>(end - operation.issued) / (vector ? vector_cycles : otherwise);
-    }
-
-    const Program* program_;
-    const std::vector<Effect>* effects_;
-    Scoreboard scoreboard_;
-    std::vector<Operation> retired_;
-    std::uint32_t events_ = 0;
-};
-
 /// A launch's rows of `instructions`, by position in the listing.
-struct Totals {
+struct LineTotals {
     std::vector<double> hits, latency;
     std::vector<std::size_t> row;
 };
 
-Totals totals_of(const Table& instructions, std::int64_t launch, Position size) {
+LineTotals totals_of(const Table& instructions, std::int64_t launch, Position size) {
     const auto lines = static_cast<std::size_t>(size);
-    Totals totals{std::vector<double>(lines), std::vector<double>(lines, absent_number),
-                  std::vector<std::size_t>(lines)};
-    const Column launches = instructions["launch"];
+    LineTotals totals{std::vector<double>(lines), std::vector<double>(lines, absent_number),
+                      std::vector<std::size_t>(lines)};
+
     const Column ids = instructions["id"];
     const Column hits = instructions["hits"];
     const Column latency = instructions["latency"];
-    for (std::size_t row = 0; row < instructions.rows(); ++row) {
-        if (const auto id = static_cast<std::size_t>(ids.integer(row).value_or(-1));
-            launches.integer(row) == launch && id < lines) {
+    for (auto [row, last] = rows_of(instructions, launch); row < last; ++row) {
+        if (const auto id = static_cast<std::size_t>(ids.integer(row).value_or(-1)); id < lines) {
             totals.hits[id] = hits.number(row);
             totals.latency[id] = latency.number(row);
             totals.row[id] = row;
@@ -150,7 +43,7 @@ public:
     void add(Context& context, std::uint64_t index, const Records& records) {
         Follower wave = open_.take(records.wave).value_or(Follower(program_, effects_));
         Retirements log;
-        pool_.with([&](Sums& sums) {
+        pool_.with([&](WaitSums& sums) {
             sums.resize(program_);
             const bool timed = records.timed();
             for (std::size_t at = 0; at < records.size(); ++at) {
@@ -164,16 +57,14 @@ public:
         if (records.more) {
             open_.put(records.wave, std::move(wave));
         }
-        if (!log.event.empty()) {
-            emit(context, index, records, std::move(log));
-        }
+        emit(context, index, records, std::move(log));
     }
 
     /// `waited` has a cell for each row of `instructions`.
     void write(Context& context, std::int64_t launch, Rows& rows, std::vector<double>& waited) const {
-        const Totals totals = totals_of(context.table("instructions"), launch, program_.size());
-        const Sums traced = merged();
-        const Sums guessed = walk_listing(totals);
+        const LineTotals totals = totals_of(context.table("instructions"), launch, program_.size());
+        const WaitSums traced = merged();
+        const WaitSums guessed = walk_listing(totals);
         std::vector<bool> was_traced(traced.seen.size());
         for (std::size_t line = 0; line < was_traced.size(); ++line) {
             was_traced[line] = was_traced[line] || traced.seen[line] != 0;
@@ -182,7 +73,7 @@ public:
             }
         }
         for (const bool measured : {true, false}) {
-            const Sums& sums = measured ? traced : guessed;
+            const WaitSums& sums = measured ? traced : guessed;
             for (std::size_t line = 0; line < sums.links.size(); ++line) {
                 for (const Link& link : sums.links[line]) {
                     const auto wait = static_cast<std::size_t>(link.wait);
@@ -220,10 +111,10 @@ private:
         context.emit(index, {rows.view()});
     }
 
-    Sums merged() const {
-        Sums all;
+    WaitSums merged() const {
+        WaitSums all;
         all.resize(program_);
-        for (const Sums& part : pool_.all()) {
+        for (const WaitSums& part : pool_.all()) {
             for (std::size_t line = 0; line < part.links.size(); ++line) {
                 all.seen[line] += part.seen[line];
                 for (const Link& link : part.links[line]) {
@@ -243,10 +134,10 @@ private:
     }
 
     /// For waits that no wave at hand ran: goes down the executed lines, and twice round each loop.
-    Sums walk_listing(const Totals& totals) const {
+    WaitSums walk_listing(const LineTotals& totals) const {
         constexpr std::int64_t most_passes = 32;
         constexpr std::int32_t first_trip = 1024;
-        Sums sums;
+        WaitSums sums;
         sums.resize(program_);
         Follower wave(program_, effects_);
         Retirements log;
@@ -274,7 +165,7 @@ private:
     std::vector<Effect> effects_;
     std::vector<std::uint8_t> matters_; ///< small enough to stay in the cache
     OpenWaves<Follower> open_;
-    Pool<Sums> pool_;
+    Pool<WaitSums> pool_;
 };
 
 Spec Waits::spec() {

@@ -40,7 +40,7 @@ struct StreamName {
             dispatch = number_after(name, "_");
         } else {
             se = number_after(name, "_se");
-            run = se ? name.substr(0, name.rfind("_se")) : name;
+            run = name.substr(0, name.rfind(se ? "_se" : ".att"));
         }
     }
 

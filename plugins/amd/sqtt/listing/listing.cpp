@@ -3,6 +3,7 @@
 #include <stallscope/csv.hpp>
 
 #include <cxxabi.h>
+#include <fmt/core.h>
 
 #include <map>
 
@@ -108,6 +109,13 @@ bool Listing::has_addresses() const {
 }
 
 std::string Listing::kernel(const std::optional<Location>& start) const {
+    const auto name_of = [&](const Line* function) -> std::string {
+        if (function != nullptr) {
+            return function->title();
+        }
+        const bool no_symbol = !lines.empty() && lines.front().symbol.empty() && lines.front().address;
+        return no_symbol ? fmt::format("(kernel at {:#x})", *lines.front().address) : "";
+    };
     const Line* function = nullptr;
     const Line* busiest = nullptr;
     std::vector<const Line*> kernels;
@@ -121,7 +129,7 @@ std::string Listing::kernel(const std::optional<Location>& start) const {
         }
         if (start && line.address == start->address &&
             (!line.code_object || !start->code_object || line.code_object == start->code_object)) {
-            return function != nullptr ? function->title() : "";
+            return name_of(function);
         }
         cycles += static_cast<double>(line.latency.value_or(0));
         if (cycles > most) {
@@ -132,7 +140,7 @@ std::string Listing::kernel(const std::optional<Location>& start) const {
     if (busiest == nullptr && kernels.size() == 1) {
         busiest = kernels.front();
     }
-    return busiest != nullptr ? busiest->title() : "";
+    return name_of(busiest);
 }
 
 void Listing::forget_totals() {

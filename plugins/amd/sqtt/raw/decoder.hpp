@@ -86,6 +86,7 @@ public:
     Damage corrupt; ///< tokens that cannot be
     bool ends_inside_token = false;
     std::size_t unfinished_waves = 0;
+    std::int64_t resident_waves = 0; ///< on all compute units
 
 protected:
     struct OpenWave : WavePart {
@@ -100,7 +101,10 @@ protected:
     OpenWave& wave_at(int simd, int slot) { return waves_[static_cast<std::size_t>((simd * slots_per_simd) + slot)]; }
     OpenWave& open_wave(const WaveEvent& start, int engine, int pipe);
     void close_wave(OpenWave& wave, std::optional<std::int64_t> end);
-    void log_event(const WaveEvent& event) { events_.push_back(event); }
+    void log_event(const WaveEvent& event) {
+        events_.push_back(event);
+        resident_waves += event.starts ? 1 : -1;
+    }
     void write_compute_register(int engine, int pipe, std::uint64_t address, std::uint64_t value);
     void write_register(std::uint64_t address, std::uint64_t value);
     void note_loss(std::uint64_t offset);

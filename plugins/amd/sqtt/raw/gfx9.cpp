@@ -61,6 +61,13 @@ public:
     std::size_t decode(std::string_view bytes, std::size_t stop, std::uint64_t offset) override {
         std::size_t at = offset == 0 ? sizeof(std::uint64_t) : 0;
         while (at < stop) {
+            // A quarter of all tokens only pass time, in no pattern that a branch could predict.
+            const std::uint64_t first = word_at(bytes.data() + at);
+            const std::uint64_t only_time =
+                static_cast<std::uint64_t>((first & 0xE00FU) == 0) & (at + 2 < stop ? 1U : 0U);
+            clock_ += static_cast<std::int64_t>(4 * bits(first, 4, 11) * only_time);
+            at += 2 * only_time;
+
             const std::uint64_t token = word_at(bytes.data() + at);
             const std::size_t type = bits(token, 0, 3);
             const std::size_t after = at + token_bytes[type];

@@ -1,106 +1,14 @@
 #include "raw/streams.hpp"
 
-#include "listing/listing.hpp"
-#include "raw/decoder.hpp"
+#include "raw/address_map.hpp"
+#include "raw/stream_file.hpp"
 
-#include <stallscope/input.hpp>
 #include <stallscope/numbers.hpp>
 
 #include <fmt/core.h>
 
 namespace stallscope::sqtt {
 namespace {
-
-/// Decodes a file a block at a time, so that memory does not grow with it.
-class StreamFile {
-public:
-    StreamFile(Context& context, const std::string& path) : input_(context, path, Input::bytes | Input::allow_cut) {
-        refill();
-        gfx_ = stream_generation(buffer_);
-        if (gfx_ == 0 && !buffer_.empty()) {
-            throw InputError(path, "this does not start with the header of a thread trace");
-        }
-        if (gfx_ > 12) {
-            throw InputError(path, "this thread trace is from a chip after gfx12, whose format is not known");
-        }
-        const std::uint64_t header = gfx_ == 0 ? 0 : word_at(buffer_.data());
-        decoder_ = gfx_ <= 9 ? make_gfx9_decoder(header) : make_rdna_decoder(gfx_, header);
-    }
-
-    /// 0 for an empty file.
-    int gfx() const { return gfx_; }
-    bool done() const { return done_; }
-    Decoder& decoder() { return *decoder_; }
-    const std::string& path() const { return input_.path(); }
-
-    void decode_block() {
-        constexpr std::size_t padding = 16;
-        const std::size_t size = buffer_.size();
-        buffer_.append(padding, '\0');
-        const std::size_t used =
-            decoder_->decode({buffer_.data(), size}, ended_ ? size : size - Decoder::lookahead - padding, offset_);
-        offset_ += used;
-        buffer_.resize(size);
-        buffer_.erase(0, used);
-        done_ = ended_;
-        done_ ? decoder_->finish() : refill();
-    }
-
-private:
-    void refill() {
-        constexpr std::size_t block_bytes = std::size_t{1} << 19U;
-        ended_ = input_.append_to(buffer_, block_bytes) < block_bytes;
-    }
-
-    Input input_;
-    std::string buffer_;
-    std::uint64_t offset_ = 0;
-    bool ended_ = false;
-    bool done_ = false;
-    int gfx_ = 0;
-    std::unique_ptr<Decoder> decoder_;
-};
-
-/// Turns the addresses in one stream into the listing's.
-class AddressMap {
-public:
-    AddressMap(const Listing& listing, std::optional<std::int64_t> load_address)
-        : listing_(&listing), load_address_(load_address), given_(load_address.has_value()) {}
-
-    Location locate(const CodeObjects& announced, std::uint64_t address, bool starts_wave) {
-        if (const auto location = given_ ? std::nullopt : announced.find(address)) {
-            return *location;
-        }
-        const auto absolute = static_cast<std::int64_t>(address);
-        if (!load_address_ && starts_wave && address != 0 && tried_.insert(absolute).second) {
-            load_address_ = guess(absolute);
-        }
-        return {std::nullopt, address == 0 ? 0 : absolute - load_address_.value_or(0)};
-    }
-
-    std::optional<std::int64_t> guessed() const { return given_ ? std::nullopt : load_address_; }
-
-private:
-    /// Code is loaded at the start of a page, so a wave's offset in its page names the kernel, if only one has it.
-    std::optional<std::int64_t> guess(std::int64_t start) const {
-        constexpr std::int64_t page = 4096;
-        std::set<std::int64_t> entries;
-        for (const Line& line : listing_->lines) {
-            if (line.address >= 0 && (line.entry || &line == listing_->lines.data())) {
-                entries.insert(*line.address);
-            }
-        }
-        if (const bool unlinked = entries == std::set<std::int64_t>{0}; !unlinked) {
-            std::erase_if(entries, [&](std::int64_t entry) { return entry % page != start % page || entry > start; });
-        }
-        return entries.size() == 1 ? std::optional(start - *entries.begin()) : std::nullopt;
-    }
-
-    const Listing* listing_;
-    std::optional<std::int64_t> load_address_;
-    bool given_;
-    std::set<std::int64_t> tried_;
-};
 
 /// A wave's part, with its start and its jumps' targets located.
 struct LocatedPart {
@@ -129,7 +37,9 @@ void report_damage(Context& context, StreamFile& file) {
     if (file.gfx() == 0) {
         context.warn(file.path(), "the file is empty");
     }
-    if (decoder.ends_inside_token || decoder.unfinished_waves != 0) {
+    // RDNA's buffers end at any nibble, so there a last partial token says nothing by itself.
+    if ((decoder.ends_inside_token && (file.gfx() == 9 || decoder.resident_waves > 0)) ||
+        decoder.unfinished_waves != 0) {
         context.warn(file.path(),
                      fmt::format("the stream is cut off{}, with {} waves unfinished. If the trace buffer "
                                  "was full, raise rocprofv3's --att-buffer-size",
@@ -284,9 +194,11 @@ private:
         }
         report_damage(*context_, file);
         if (map.guessed()) {
-            context_->note(file.path(), fmt::format("the stream does not say where its code was loaded; taking {:#x}, "
-                                                    "which fits the listing. --load-address overrides that",
-                                                    *map.guessed()));
+            context_->note(
+                file.path(),
+                fmt::format(
+                    "taking {:#x} as the address at which the listed code was loaded; --load-address overrides that",
+                    *map.guessed()));
         }
     }
 
