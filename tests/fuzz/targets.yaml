@@ -40,3 +40,23 @@ device-file:
   copy: [examples/my-gpu.ini, configs/devices/a100.yaml, examples/unit-dump]
   files: [my-gpu.ini, a100.yaml]
   command: [nvidia, FOLDER, --device, FILE]
+sqtt-streams:
+  copy: [examples/sqtt, tests/plugins/amd/sqtt/constructed]
+  files: [row_sum.att, gfx12.att]
+  command: [sqtt, FILE]
+sqtt-assembly:
+  copy: examples/sqtt
+  files: [row_sum.s]
+  command: [sqtt, FOLDER/row_sum.att, --isa, FILE]
+sqtt-listings:
+  copy: tests/plugins/amd/sqtt/constructed
+  files: [gfx12.txt, gfx12.isa.tsv, code.json]
+  command: [sqtt, FOLDER/gfx12.att, --isa, FILE]
+sqtt-folder:
+  copy: tests/plugins/amd/sqtt/constructed
+  files: [filenames.json, code.json, se0_sm0_sl0_wv0.json, occupancy.json]
+  command: [sqtt, FOLDER]
+sqtt-files:
+  copy: tests/plugins/amd/sqtt/constructed
+  files: [stats.csv, tokens.json]
+  command: [sqtt, FILE]
