@@ -60,3 +60,17 @@ sqtt-files:
   copy: tests/plugins/amd/sqtt/constructed
   files: [stats.csv, tokens.json]
   command: [sqtt, FILE]
+gpgpusim-log:
+  copy: tests/plugins/gpgpusim/data
+  files: [visualizer.log, variables.txt, bookmarks.txt]
+  command: [gpgpusim, FOLDER/visualizer.log, --variables, FOLDER/variables.txt, --bookmarks, FOLDER/bookmarks.txt,
+            --plot, all, --plot, CFLOGglobalPTX]
+gpgpusim-run:
+  copy: [tests/plugins/gpgpusim/data/stdout.log, examples/gpgpusim/gtx480-gto/gpgpu_inst_stats.txt,
+         examples/gpgpusim/tour.sm_60.ptx, examples/gpgpusim/tour.cu]
+  files: [stdout.log, gpgpu_inst_stats.txt, tour.sm_60.ptx]
+  command: [gpgpusim, FOLDER]
+mca:
+  copy: [tests/plugins/mca/data, examples/mca/dot-serial.s]
+  files: [saved.json, loop.s, dot-serial.s]
+  command: [mca, FILE, --loops, --llvm-mca-binary, FOLDER/replay.sh]

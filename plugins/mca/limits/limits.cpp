@@ -38,8 +38,8 @@ public:
         loop.cycles = regions_["cycles_per_iteration"].number(row);
         loop.uops = regions_["uops"].number(row) / iterations;
         loop.width = regions_["dispatch_width"].number(row);
-        if (!std::isfinite(loop.cycles + loop.dispatch()) || pressure_.rows(launch).empty() ||
-            instructions_.rows(launch).empty()) {
+        if (!std::isfinite(loop.cycles + loop.dispatch()) || loop.cycles <= 0 || iterations <= 0 ||
+            pressure_.rows(launch).empty() || instructions_.rows(launch).empty()) {
             return std::nullopt;
         }
         const double slowest = read_code(loop, launch);

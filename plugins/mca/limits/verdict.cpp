@@ -24,6 +24,7 @@ std::string name_instructions(const Loop& loop, const std::vector<double>& parts
     order.resize(order.size() - unnamed);
     std::sort(order.begin(), order.end());
     std::vector<std::string> names;
+    names.reserve(order.size());
     for (const std::size_t index : order) {
         names.emplace_back(loop.code[index].text);
     }
