@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <set>
 
 namespace stallscope::host {
 namespace {
@@ -69,22 +68,6 @@ void check_steps(const Node& steps) {
 }
 
 } // namespace
-
-void check_keys(const Node& map, const std::vector<std::string>& known, std::string_view what) {
-    if (map && !map.is_map()) {
-        map.fail("expected a map of keys and values");
-    }
-    std::set<std::string_view> seen;
-    for (const Node entry : map) {
-        if (!among(known, entry.key())) {
-            throw InputError(entry.place(),
-                             fmt::format("\"{}\" is no {}{}", entry.key(), what, suggestion(entry.key(), known)));
-        }
-        if (!seen.insert(entry.key()).second) {
-            entry.fail("this key is there twice");
-        }
-    }
-}
 
 Json typed_value(std::string_view text, std::string_view type, const std::vector<std::string>& choices) {
     if (!choices.empty()) {

@@ -1,7 +1,7 @@
 // A pipeline file, checked for its shape. plan.hpp checks it against the plugins.
 #pragma once
 
-#include <stallscope/node.hpp>
+#include <stallscope/keys.hpp>
 
 #include <map>
 
@@ -47,9 +47,6 @@ private:
     Node root_;
     std::vector<Param> params_;
 };
-
-/// Refuses a map with a key twice, or one that is not in `known`.
-void check_keys(const Node& map, const std::vector<std::string>& known, std::string_view what);
 
 /// `text` as JSON of the type "bool", "integer", "number", "text" or "path"; an `InputError` if it is not one.
 Json typed_value(std::string_view text, std::string_view type, const std::vector<std::string>& choices);

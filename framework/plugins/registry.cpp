@@ -4,6 +4,7 @@
 #include "io/output_file.hpp"
 #include "plugins/library.hpp"
 
+#include <stallscope/folder.hpp>
 #include <stallscope/text.hpp>
 
 #include <filesystem>
@@ -12,19 +13,6 @@ namespace stallscope::host {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Sorted. A folder that is not there has none.
-std::vector<fs::path> files_in(const fs::path& folder) {
-    std::vector<fs::path> files;
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        if (entry.is_regular_file(ignored) && !entry.path().filename().string().starts_with('.')) {
-            files.push_back(entry.path());
-        }
-    }
-    std::sort(files.begin(), files.end());
-    return files;
-}
 
 const PluginInfo* by_suffix(const std::vector<const PluginInfo*>& reporters, std::string_view name) {
     const PluginInfo* best = nullptr;
@@ -65,7 +53,8 @@ void Registry::add_folder(const std::string& folder, Origin origin) {
     const auto later = std::find_if(libraries_.begin(), libraries_.end(), [&](auto& it) { return it.origin > origin; });
     for (const auto kind :
          std::initializer_list<std::optional<Kind>>{{}, Kind::reader, Kind::analyzer, Kind::reporter}) {
-        for (const fs::path& file : files_in(fs::path(folder) / (kind ? std::string(name_of(*kind)) + "s" : ""))) {
+        for (const fs::path file :
+             folder_entries(fs::path(folder) / (kind ? std::string(name_of(*kind)) + "s" : "")).files) {
             if (file.extension() == ".so") {
                 Library& library = *libraries_.insert(later, {file, origin, kind});
                 if (!kind) {
@@ -158,7 +147,7 @@ const PluginInfo* Registry::reporter_for(std::string_view path) {
 std::vector<std::string> Registry::configs(std::string_view folder) const {
     std::map<std::string, std::string> by_name;
     for (const auto& [origin, root] : folders_) {
-        for (const fs::path& file : files_in(fs::path(root) / folder)) {
+        for (const fs::path file : folder_entries(fs::path(root) / folder).files) {
             by_name.emplace(file.filename(), file);
         }
     }
@@ -174,7 +163,7 @@ std::map<std::string, std::string> Registry::pipelines() const {
     std::map<std::string, std::string> by_name;
     for (const auto& [origin, root] : folders_) {
         for (const char* folder : {"pipelines", ""}) {
-            for (const fs::path& file : files_in(fs::path(root) / folder)) {
+            for (const fs::path file : folder_entries(fs::path(root) / folder).files) {
                 if (file.extension() == ".yaml" || file.extension() == ".yml") {
                     by_name.emplace(file.stem(), file);
                 }

@@ -1,5 +1,7 @@
 #include "capture.hpp"
 
+#include <stallscope/folder.hpp>
+
 #include <fmt/core.h>
 #include <malloc.h>
 
@@ -84,12 +86,9 @@ Pass join_and_report(Context& context, const std::string& place, std::vector<Pas
 }
 
 Listing::Listing(const std::string& folder) {
-    std::error_code unreadable; // such a folder has nothing to offer
-    for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
-        if (!entry.path().filename().string().starts_with('.')) {
-            (entry.is_directory(unreadable) ? folders : files).push_back(entry.path().string());
-        }
-    }
+    FolderEntries entries = folder_entries(folder);
+    files = std::move(entries.files);
+    folders = std::move(entries.folders);
     const auto natural = [](const std::string& a, const std::string& b) {
         return strverscmp(a.c_str(), b.c_str()) < 0;
     };

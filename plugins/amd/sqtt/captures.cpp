@@ -1,5 +1,6 @@
 #include "captures.hpp"
 
+#include <stallscope/folder.hpp>
 #include <stallscope/numbers.hpp>
 
 #include <filesystem>
@@ -54,17 +55,6 @@ Capture named_after(std::string_view path) {
     return {number_after(name, "agent_"), number_after(name, "dispatch_"), {}, {}, {}};
 }
 
-std::vector<fs::path> entries(const fs::path& folder) {
-    std::vector<fs::path> all;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        all.push_back(entry->path());
-    }
-    std::sort(all.begin(), all.end());
-    return all;
-}
-
 /// Puts each file with the others of its dispatch.
 class Search {
 public:
@@ -110,14 +100,17 @@ private:
             found_.back().capture.folder = folder.string();
             return;
         }
-        for (const fs::path& path : entries(folder)) {
-            const std::string name = plain_name(path.string());
+        const FolderEntries entries = folder_entries(folder);
+        for (const std::string& path : entries.files) {
+            const std::string name = plain_name(path);
             if (has_stream_name(name)) {
-                streams_.push_back(path);
+                streams_.emplace_back(path);
             } else if (contains(name, "stats_ui_output") && name.ends_with(".csv")) {
-                stats_.push_back(path);
-            } else if (depth < deepest && !name.starts_with('.') && is_folder(path.string()) &&
-                       ++folders_ < most_folders) {
+                stats_.emplace_back(path);
+            }
+        }
+        for (const std::string& path : entries.folders) {
+            if (depth < deepest && ++folders_ < most_folders) {
                 visit(path, depth + 1);
             }
         }
@@ -188,10 +181,10 @@ std::map<std::int64_t, std::string> code_objects_beside(const std::string& strea
     const std::string run = StreamName(stream).run;
     const std::string process = run.substr(0, run.rfind('_') + 1);
     std::map<std::int64_t, std::string> objects;
-    for (const fs::path& path : entries(folder_of(stream))) {
-        const auto id = code_object_id(path.string());
-        if (id && (!objects.contains(*id) || plain_name(path.string()).starts_with(process))) {
-            objects[*id] = path.string();
+    for (const std::string& path : folder_entries(folder_of(stream)).files) {
+        const auto id = code_object_id(path);
+        if (id && (!objects.contains(*id) || plain_name(path).starts_with(process))) {
+            objects[*id] = path;
         }
     }
     return objects;

@@ -1,19 +1,14 @@
 #include "rules.hpp"
 
+#include <stallscope/keys.hpp>
 #include <stallscope/suggest.hpp>
 
 namespace stallscope::diagnose {
 namespace {
 
-/// Refuses anything but a map, and keys other than `known` if that is given.
-Node checked_map(Node map, const std::vector<std::string>& known = {}) {
+Node checked_map(Node map) {
     if (map && !map.is_map()) {
         map.fail("expected a map of names to values");
-    }
-    for (const Node entry : map) {
-        if (!known.empty() && std::find(known.begin(), known.end(), entry.key()) == known.end()) {
-            entry.fail("unknown key" + suggestion(entry.key(), known));
-        }
     }
     return map;
 }
@@ -21,7 +16,8 @@ Node checked_map(Node map, const std::vector<std::string>& known = {}) {
 Sentence parse_sentence(Node written) {
     Sentence sentence;
     if (written.is_map()) {
-        sentence.when.emplace(checked_map(written, {"when", "text"}).required("when"));
+        check_keys(written, {"when", "text"}, "key of a sentence");
+        sentence.when.emplace(written.required("when"));
         written = written.required("text");
     }
     std::string_view rest = trim(written.text());
@@ -91,7 +87,8 @@ bool RuleBook::is_queue(std::string_view wait) const {
 }
 
 void RuleBook::load(const std::string& path, bool from_user) {
-    const Node file = checked_map(load_yaml(path), {"resources", "queues", "terms", "rules"});
+    const Node file = load_yaml(path);
+    check_keys(file, {"resources", "queues", "terms", "rules"}, "key of a rule file");
     for (const Node resource : checked_map(file["resources"])) {
         load_resource(resource);
     }
@@ -107,7 +104,7 @@ void RuleBook::load(const std::string& path, bool from_user) {
 }
 
 void RuleBook::load_resource(Node written) {
-    checked_map(written, {"label", "reach", "device_wide"});
+    check_keys(written, {"label", "reach", "device_wide"}, "key of a resource");
     Resource changed = resource(written.key());
     changed.label = written["label"].string(changed.label);
     changed.reach = written["reach"].number(changed.reach);
@@ -119,8 +116,10 @@ void RuleBook::load_resource(Node written) {
 }
 
 void RuleBook::load_rule(Node written, bool from_user) {
-    checked_map(written, {"cause", "when", "work", "waits", "warps", "crowding", "least_latency", "least_time",
-                          "speedup", "symptom_of", "evidence", "advice"});
+    check_keys(written,
+               {"cause", "when", "work", "waits", "warps", "crowding", "least_latency", "least_time", "speedup",
+                "symptom_of", "evidence", "advice"},
+               "key of a rule");
     const std::string name(written.key());
     const auto known = std::find_if(rules_.begin(), rules_.end(), [&](const Rule& rule) { return rule.name == name; });
     const bool is_new = known == rules_.end();

@@ -1,6 +1,7 @@
 #include "matching.hpp"
 
-#include <cxxabi.h>
+#include <stallscope/symbols.hpp>
+
 #include <map>
 
 namespace stallscope::diff {
@@ -8,18 +9,11 @@ namespace {
 
 using Kernels = std::vector<const Kernel*>;
 
-std::string demangled(const std::string& name) {
-    const std::string symbol = name.substr(0, name.find_first_of(" .")); // code objects add ".kd"
-    const std::unique_ptr<char, void (*)(void*)> plain(
-        name.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
-    return plain ? plain.get() : name;
-}
-
 /// The name without what stands between the brackets in `opening`, and without a return type of void.
 std::string without(std::string_view opening, const std::string& name) {
     std::string kept;
     std::size_t depth = 0;
-    for (const char c : demangled(name)) {
+    for (const char c : demangled(name).value_or(name)) {
         const bool opens = contains("(<[", {&c, 1});
         if (depth == 0 && !(opens && contains(opening, {&c, 1}))) {
             kept += c;

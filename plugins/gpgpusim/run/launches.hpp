@@ -1,8 +1,7 @@
 #pragma once
 
 #include <stallscope/context.hpp>
-
-#include <cxxabi.h>
+#include <stallscope/symbols.hpp>
 
 namespace stallscope::gpgpusim {
 
@@ -19,12 +18,7 @@ inline constexpr std::string_view whole_run = "(whole run)";
 
 /// The symbol, or with the option `demangle` its C++ name.
 inline std::string shown_name(const Context& context, const std::string& symbol) {
-    if (!context.option("demangle").flag() || !symbol.starts_with("_Z")) {
-        return symbol;
-    }
-    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                      std::free);
-    return name ? name.get() : symbol;
+    return context.option("demangle").flag() ? demangled(symbol).value_or(symbol) : symbol;
 }
 
 /// Whether the host gives a column of that name a meaning, so that a file's own figure cannot have it.

@@ -1,5 +1,6 @@
 #include "run_files.hpp"
 
+#include <stallscope/folder.hpp>
 #include <stallscope/input.hpp>
 
 #include <ctime>
@@ -17,19 +18,6 @@ constexpr std::string_view log_prefix = "gpgpusim_visualizer";
 bool is_file(const fs::path& path) {
     std::error_code ignored;
     return fs::is_regular_file(path, ignored);
-}
-
-std::vector<std::string> files_in(std::string_view folder) {
-    std::vector<std::string> files;
-    std::error_code failure;
-    for (fs::directory_iterator at(folder, failure); !failure && at != fs::directory_iterator();
-         at.increment(failure)) {
-        if (is_file(at->path())) {
-            files.push_back(at->path().string());
-        }
-    }
-    std::sort(files.begin(), files.end());
-    return files;
 }
 
 FileKind kind_of_name(std::string_view path) {
@@ -74,7 +62,7 @@ std::string latest_of(Context& context, std::vector<std::string> paths) {
 
 RunFiles files_of_folder(Context& context, const std::string& folder) {
     std::unordered_map<FileKind, std::vector<std::string>> found;
-    for (const std::string& path : files_in(folder)) {
+    for (const std::string& path : folder_entries(folder).files) {
         found[kind_of_file(context, path)].push_back(path);
     }
     RunFiles files{folder, latest_of(context, found[FileKind::log]), latest_of(context, found[FileKind::statistics]),
@@ -121,7 +109,7 @@ bool is_run_folder(std::string_view folder) {
     constexpr std::size_t most_opened = 100;
     constexpr std::size_t banner_bytes = 8192;
     std::size_t opened = 0;
-    for (const std::string& path : files_in(folder)) {
+    for (const std::string& path : folder_entries(folder).files) {
         std::string head(banner_bytes, ' ');
         if (++opened <= most_opened) {
             std::ifstream(path).read(head.data(), banner_bytes);

@@ -1,6 +1,7 @@
 // The reader `unit-dump`: a folder with two JSON files for each hardware unit. See docs/stall-tree.md.
 #include "unit.hpp"
 
+#include <stallscope/folder.hpp>
 #include <stallscope/plugin.hpp>
 
 #include <fmt/core.h>
@@ -27,24 +28,18 @@ struct Listing {
 /// A pair that was unpacked to plain `.json` reads the same.
 Listing list_folder(const fs::path& folder) {
     constexpr std::string_view instances_ending = "_instances";
-    std::error_code unreadable;
-    std::vector<fs::path> paths(fs::directory_iterator(folder, unreadable), fs::directory_iterator{});
-    std::sort(paths.begin(), paths.end());
     Listing listing;
-    for (const fs::path& path : paths) {
-        std::string name = to_lower(path.filename().string());
-        if (name.starts_with('.')) {
-            continue;
-        }
+    for (const std::string& path : folder_entries(folder).files) {
+        std::string name = to_lower(base_name(path));
         if (!name.ends_with(".json.gz") && !name.ends_with(".json")) {
-            listing.others.push_back(path.string());
+            listing.others.push_back(path);
             continue;
         }
         name.resize(name.rfind(".json"));
         if (name.ends_with(instances_ending)) {
-            listing.units[name.substr(0, name.size() - instances_ending.size())].instances = path.string();
+            listing.units[name.substr(0, name.size() - instances_ending.size())].instances = path;
         } else {
-            listing.units[name].totals = path.string();
+            listing.units[name].totals = path;
         }
     }
     std::erase_if(listing.units, [&](const auto& unit) {

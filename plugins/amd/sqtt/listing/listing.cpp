@@ -1,8 +1,8 @@
 #include "listing/listing.hpp"
 
 #include <stallscope/csv.hpp>
+#include <stallscope/symbols.hpp>
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <map>
@@ -212,11 +212,7 @@ SourceLine own_source(std::string_view source) {
 Line heading(std::string_view symbol) {
     Line line{"; " + std::string(symbol)};
     line.symbol = symbol;
-    if (symbol.starts_with("_Z")) {
-        const std::unique_ptr<char, void (*)(void*)> name(
-            abi::__cxa_demangle(line.symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-        line.name = name ? name.get() : "";
-    }
+    line.name = demangled(symbol).value_or("");
     return line;
 }
 
