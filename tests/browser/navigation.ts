@@ -33,7 +33,7 @@ async function keepsTheSelectionInTheUrl(page: Page): Promise<void> {
 
 async function worksByKeyboard(page: Page): Promise<void> {
     await card(page, "kernels").locator(".grid").focus();
-    for (const key of ["ArrowDown", "ArrowDown", "Enter"]) {
+    for (const key of ["ArrowDown", "Enter"]) {
         await page.keyboard.press(key);
     }
     assert.deepEqual(await causes(page), ["barrier-wait"]);

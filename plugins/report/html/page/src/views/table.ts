@@ -94,10 +94,20 @@ class TableView {
                 searchBox(`Search ${drawing.title}`, (query) => this.search(query)),
             );
         }
-        if (this.chooser) {
-            onSelect(() => this.grid.redraw(), drawing.signal);
-        }
         this.search("");
+        if (this.chooser) {
+            onSelect(() => this.followFocus(), drawing.signal);
+            this.followFocus();
+        }
+    }
+
+    private followFocus(): void {
+        const chosen = isIndex(this.drawing) ? this.sorted.find((row) => this.isChosen("launch", row)) : undefined;
+        if (chosen === undefined) {
+            this.grid.redraw();
+        } else {
+            this.grid.reveal(chosen);
+        }
     }
 
     private heading(column: Column): HTMLTableCellElement {
