@@ -27,7 +27,7 @@ async function tellsFigures(page: Page): Promise<void> {
     assert.deepEqual((await tip("spans", 0.02, 0.4)).slice(0, 5), ["issue", "issue", "900 cycle", "wave", "wave 1"]);
     assert.deepEqual(await tip("samples", 0, 0.5), ["cycle 0", "ipc", "2", "read", "0 B/s"]);
     await card(page, "roofline").getByRole("button", { name: "Show the figures as a table" }).click();
-    assert.deepEqual(await cells(card(page, "roofline")), [["transpose(float*, int)", "0.25 op/byte", "200 Gop/s"]]);
+    assert.deepEqual(await cells(card(page, "roofline")), [["transpose(float*, int)", "0.25", "200 Gop/s"]]);
 }
 
 async function zoomsTogether(page: Page): Promise<void> {
@@ -35,17 +35,18 @@ async function zoomsTogether(page: Page): Promise<void> {
         const window = await (await chartIn(card(page, view))).getAttribute("data-window");
         return window?.split(" ").map((x) => Math.round(Number(x)));
     };
+    // Together they span -100, half a stack before the first, to 20,000.
     await (await chartIn(card(page, "samples"))).press("+");
     for (const view of ["samples", "states", "cores", "spans"]) {
-        assert.deepEqual(await shown(view), [5000, 15000], view);
+        assert.deepEqual(await shown(view), [4925, 14975], view);
     }
     assert.equal((await tipAt(await chartIn(card(page, "cores")), 0.1, 0.7)).at(-1), "6,000");
     const top = await page.evaluate(() => scrollY);
     await page.mouse.wheel(0, 100);
     await page.waitForFunction((before) => scrollY > before, top);
-    assert.deepEqual(await shown("cores"), [5000, 15000], "a plain wheel scrolls the page");
+    assert.deepEqual(await shown("cores"), [4925, 14975], "a plain wheel scrolls the page");
     await card(page, "spans").getByRole("button", { name: "Reset the zoom" }).click();
-    assert.deepEqual(await shown("samples"), [0, 20000]);
+    assert.deepEqual(await shown("samples"), [-100, 20000]);
 }
 
 async function savesImages(page: Page): Promise<void> {

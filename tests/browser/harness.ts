@@ -109,7 +109,7 @@ export function colouredPixels(chart: Locator): Promise<number> {
 /** What the chart says at a place in its plot area, given as shares of that area's width and of the whole height. */
 export async function tipAt(chart: Locator, across: number, down: number): Promise<string[]> {
     const { width = 0, height = 0 } = (await chart.boundingBox()) ?? {};
-    await chart.hover({ position: { x: 84 + across * (width - 84 - 28), y: down * height } });
+    await chart.hover({ position: { x: 124 + across * (width - 124 - 28), y: down * height } });
     const tip = chart.page().locator(".tip:visible");
     await tip.waitFor();
     return tip.locator("> *").allTextContents();

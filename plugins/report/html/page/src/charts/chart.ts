@@ -12,6 +12,7 @@ import { init, use, type ECharts, type EChartsCoreOption } from "echarts/core";
 import { LabelLayout } from "echarts/features";
 import { CanvasRenderer } from "echarts/renderers";
 import type { EChartsOption } from "echarts";
+import { extent } from "../data/frame";
 import type { Drawing } from "../drawing";
 import { button, download, element } from "../widgets/dom";
 import { colour, font } from "../widgets/theme";
@@ -45,13 +46,34 @@ function saveImage(chart: ECharts, { spec, title }: Drawing): void {
     }
 }
 
+/** The x ranges of the charts of each `x_group`, started or not. */
+const rangesOf = new Map<string, Set<[number, number]>>();
+
+/** Gives the chart its group's whole range and margin, so that equal x values stand one above the other. */
+function alignWithGroup(option: EChartsOption, group: string): [number, number] {
+    const [min, max] = extent([...(rangesOf.get(group) ?? [])].flat());
+    Object.assign(option.xAxis ?? {}, { min, max });
+    Object.assign(option.grid ?? {}, innerWidth < 700 ? {} : { left: 124 });
+    return [min, max];
+}
+
+function joinGroup({ spec, signal }: Drawing, { xRange }: Chart): void {
+    if (spec.x_group !== undefined && xRange) {
+        const ranges = rangesOf.get(spec.x_group) ?? new Set();
+        rangesOf.set(spec.x_group, ranges.add(xRange));
+        signal.addEventListener("abort", () => ranges.delete(xRange));
+    }
+}
+
 function start(holder: HTMLElement, drawing: Drawing, description: Chart): ECharts {
     const chart = init(holder);
     const option = description.option(chart);
+    const group = drawing.spec.x_group;
+    const xRange = description.xRange && group !== undefined ? alignWithGroup(option, group) : description.xRange;
     const look = { animation: false, textStyle: { fontFamily: font, color: colour("muted") } };
     chart.setOption({ ...look, ...option } as EChartsCoreOption);
     if (option.dataZoom) {
-        addZoom(chart, holder, drawing, description.xRange);
+        addZoom(chart, holder, drawing, xRange);
     }
     const resizes = new ResizeObserver(() => {
         if (holder.clientWidth > 0 && holder.clientWidth !== chart.getWidth()) {
@@ -80,6 +102,7 @@ export function mount(drawing: Drawing, description: Chart): HTMLElement {
         { rootMargin: "300px" },
     );
     sight.observe(holder);
+    joinGroup(drawing, description);
     addEventListener("beforeprint", started, { signal: drawing.signal });
     drawing.signal.addEventListener("abort", () => sight.disconnect());
     drawing.tools.append(button("PNG", "Save as an image", () => saveImage(started(), drawing)));

@@ -49,7 +49,7 @@ function change(chart: ECharts, to: (window: Window, id: string) => Window): voi
 /** The x values on show in each group, and the way to tell its charts. */
 const groups = new Map<string, { shown?: [number, number]; followers: Set<() => void> }>();
 
-function joinGroup(
+function zoomWithGroup(
     chart: ECharts,
     holder: HTMLElement,
     { spec, signal }: Drawing,
@@ -118,6 +118,6 @@ export function addZoom(chart: ECharts, holder: HTMLElement, drawing: Drawing, x
         button("↺", "Reset the zoom", reset),
     );
     if (xRange && xRange[0] < xRange[1]) {
-        joinGroup(chart, holder, drawing, xRange);
+        zoomWithGroup(chart, holder, drawing, xRange);
     }
 }

@@ -8,6 +8,7 @@ import { button, element, meter, searchBox } from "../widgets/dom";
 import { Grid } from "../widgets/grid";
 import { heatStrip } from "../widgets/heat-strip";
 import { highlighted } from "./code";
+import { unitsInHeadings } from "./reshape";
 import { columnWidth } from "./table";
 
 interface Link {
@@ -25,6 +26,8 @@ class Listing {
     private readonly hottest: Rows;
     private readonly scale: number;
     private readonly hasFiles: boolean;
+    /** The ids at which a link starts. */
+    private readonly linkSources: Set<string>;
     private picked = -1;
     private marked = new Set<number>();
     private links: Link[] = [];
@@ -47,6 +50,7 @@ class Listing {
                 rows.filter((row) => file.has(row)),
                 file,
             ).size > 1;
+        this.linkSources = new Set(groupRows(drawing.side.rows, drawing.side.frame.column(spec.links?.from)).keys());
         this.grid = this.makeGrid();
         this.grid.show(rows);
         const strip = heatStrip(numbers(rows, heat), (at) => this.pick(rows[at] ?? -1));
@@ -118,6 +122,7 @@ class Listing {
             "linked",
             this.links.some((link) => link.row === row),
         );
+        made.classList.toggle("links", this.column.id.has(row) && this.linkSources.has(this.column.id.text(row)));
         made.classList.toggle("found", this.matches.has(row));
         return made;
     }
@@ -210,7 +215,7 @@ class Listing {
 }
 
 export function drawListing(drawing: Drawing): Drawn {
-    const content = new Listing(drawing).element;
+    const content = new Listing(unitsInHeadings(drawing)).element;
     drawing.tools.append(
         button("⇔", "Take the whole width, or share it", () => content.closest(".card")?.classList.toggle("compact")),
     );

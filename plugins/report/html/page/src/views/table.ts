@@ -6,7 +6,7 @@ import { onSelect, refocus, select } from "../state";
 import { button, element, meter, searchBox } from "../widgets/dom";
 import { Grid } from "../widgets/grid";
 import { lineLink, placeOf } from "../widgets/line-link";
-import { pivoted, transposed } from "./pivot";
+import { pivoted, transposed, unitsInHeadings } from "./reshape";
 
 const rowsShownWhole = 45;
 const rowsOfTheIndex = 6; // the findings below it must stay in sight
@@ -111,11 +111,9 @@ class TableView {
     }
 
     private heading(column: Column): HTMLTableCellElement {
-        const unit = this.drawing.spec.decimals === undefined || column.unit === "share" ? "" : column.unit;
         const title = printable(titleOf(this.drawing, column));
-        const label = ["", "id", "address"].includes(unit) ? title : `${title} (${unit})`;
         const cell = element("th", { scope: "col", class: column.isText ? "" : "number" });
-        cell.append(button(label, `Sort by ${title}`, () => this.sortBy(column, cell)));
+        cell.append(button(title, `Sort by ${title}`, () => this.sortBy(column, cell)));
         return cell;
     }
 
@@ -210,6 +208,7 @@ export function drawTable(given: Drawing): Drawn {
     if (isOneRecord && shownColumns(drawing).length > columnsWorthTransposing) {
         drawing = transposed(drawing, shownColumns(drawing), only);
     }
+    drawing = unitsInHeadings(drawing);
     const table = new TableView(drawing, shownColumns(drawing));
     if (!isIndex(drawing)) {
         table.grid.element.style.maxWidth = `max(760px, ${1.5 * table.characters}ch)`; // keeps figures near their names

@@ -1,4 +1,5 @@
 // Tables that are shown in another shape than they have.
+import { ticksShow } from "../data/format";
 import { groupBy, groupRows, Frame, range, type Column } from "../data/frame";
 import type { Cell, ColumnData } from "../data/report";
 import { titleOf, type Drawing } from "../drawing";
@@ -67,4 +68,22 @@ export function transposed(drawing: Drawing, columns: Column[], row: number): Dr
         text("basis", (column) => column.basis),
     ]);
     return { ...drawing, frame, rows, spec: { ...drawing.spec, columns: ["name", "value"], unit: "unit", titles: {} } };
+}
+
+/** Writes a column's unit once, in its heading, unless each figure is rescaled to a unit of its own. */
+export function unitsInHeadings(drawing: Drawing): Drawing {
+    const { spec, frame } = drawing;
+    const titles = { ...spec.titles };
+    const columns = frame.columns.map((column) => {
+        const { unit } = column;
+        const isFixed =
+            spec.decimals !== undefined && !column.data.whole && !["", "share", "id", "address"].includes(unit);
+        if (column.isText || spec.unit !== undefined || (ticksShow(unit) && !isFixed)) {
+            return column.data;
+        }
+        const title = titleOf(drawing, column);
+        titles[column.name] = title.toLowerCase().includes(unit.toLowerCase()) ? title : `${title} (${unit})`;
+        return { ...column.data, unit: "" };
+    });
+    return { ...drawing, spec: { ...spec, titles }, frame: new Frame(columns) };
 }
