@@ -11,6 +11,7 @@ terms:
   block_warps: (block_threads + 31) // 32
   clock: COALESCE(sm__cycles_elapsed.avg.per_second, gpc__cycles_elapsed.avg.per_second, 1e9 * cycles / duration_ns)
   multiprocessor_cycles: multiprocessors * cycles
+  issued: busy_issue * schedulers * multiprocessor_cycles
   capability: 10 * device__attribute_compute_capability_major + device__attribute_compute_capability_minor
   is_data_centre: capability == 70 or capability == 80 or capability == 90 or capability == 100
   fp32_lanes: 64 if capability <= 80 else 128
@@ -72,7 +73,9 @@ quantities:
       COALESCE(l1tex__data_bank_reads.avg.pct_of_peak_sustained_elapsed, 0)) / 100,
       l1tex__throughput.avg.pct_of_peak_sustained_elapsed / 100,
       l1tex__throughput.avg.pct_of_peak_sustained_active * per_active)
-    busy_shared: l1tex__data_pipe_lsu_wavefronts_mem_shared.sum.pct_of_peak_sustained_elapsed / 100
+    busy_shared: >-
+      COALESCE(l1tex__data_pipe_lsu_wavefronts_mem_shared.sum.pct_of_peak_sustained_elapsed / 100,
+      MIN(busy_l1, memory_l1_wavefronts_shared / multiprocessor_cycles))
     busy_l1_return: l1tex__lsu_writeback_active.avg.pct_of_peak_sustained_elapsed / 100
     busy_l1_link: >-
       MAX(l1tex__m_l1tex2xbar_req_cycles_active.avg.pct_of_peak_sustained_elapsed,
@@ -118,7 +121,10 @@ quantities:
       COALESCE(smsp__average_warps_issue_stalled_imc_miss_per_issue_active.ratio, 0)
 
   "":
-    multiprocessors: COALESCE(launch__sm_count, device__attribute_multiprocessor_count)
+    # Older details pages omit the count, but give a total beside its average over the schedulers.
+    multiprocessors: >-
+      COALESCE(launch__sm_count, device__attribute_multiprocessor_count,
+      ROUND(smsp__inst_executed.sum / smsp__inst_executed.avg / schedulers, 0))
     schedulers: COALESCE(device__attribute_num_schedulers_per_multiprocessor, 4)
     blocks: launch__grid_size
     block_threads: launch__block_size
@@ -132,7 +138,7 @@ quantities:
     warps_by_registers: launch__occupancy_limit_registers * block_warps
     warps_by_shared: launch__occupancy_limit_shared_mem * block_warps
     warps_by_blocks: launch__occupancy_limit_blocks * block_warps
-    instructions: COALESCE(smsp__inst_executed.sum, sm__inst_executed.sum, inst_executed)
+    instructions: COALESCE(smsp__inst_executed.sum, sm__inst_executed.sum, inst_executed, issued)
     branches: smsp__inst_executed_op_branch.sum
     global_loads: COALESCE(l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum, sass__inst_executed_global_loads)
     global_stores: COALESCE(l1tex__t_requests_pipe_lsu_mem_global_op_st.sum, sass__inst_executed_global_stores)

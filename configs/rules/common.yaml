@@ -60,6 +60,9 @@ terms:
   is_tensor_design: tensor_share >= 0.25 or tensor_share > 0 and COALESCE(pressure, 0) > 0.65
   is_plain: not is_tensor_design
 
+  # A busy cache or pipe may be busy with waste. Only the stalls and the units' own counters can tell.
+  is_explained: COALESCE(stall_total, 0) > 0 and busiest != COALESCE(busy_compute, -1)
+
   global_accesses: global_loads + global_stores
   access_bytes: global_bytes * COALESCE(global_efficiency, 1) / global_accesses / warp_threads
   dram_bytes: COALESCE(dram_read_bytes + dram_write_bytes, dram_bytes)
@@ -68,10 +71,12 @@ terms:
 rules:
   at-limit:
     # It is dropped if any fix is worthwhile.
-    when: pressure >= 0.75 or tensor_share >= 0.45
+    when: pressure >= 0.75 and (is_explained or busiest == COALESCE(busy_dram, -1)) or tensor_share >= 0.45
     speedup: 1
     evidence:
       - "The limit is {busiest_resource}, {busiest:%} busy."
+      - when: COALESCE(global_efficiency, -1) < 0 and not is_explained
+        text: This input cannot show whether all of that work is needed.
       - {when: is_tensor_design, text: "Few resident warps and long waits are normal round a busy tensor pipe."}
     advice:
       - No flaw that the counters show would gain much.

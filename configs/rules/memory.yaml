@@ -120,7 +120,7 @@ rules:
     when: shared_efficiency < 0.8
     work:
       shared: shared_efficiency
-      l1: 1 - shared_part_of_l1 * (1 - shared_efficiency)
+      l1: 1 - MIN(1, busy_shared / busy_l1) * (1 - shared_efficiency)
     waits:
       shared shared_queue: shared_efficiency
     symptom_of: [atomic-contention]

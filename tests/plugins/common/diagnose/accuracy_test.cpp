@@ -88,6 +88,15 @@ BOOST_AUTO_TEST_CASE(a_report_and_its_raw_page_give_the_same_findings, *needs_nc
     }
 }
 
+BOOST_AUTO_TEST_CASE(the_default_details_page_prices_bank_conflicts, *needs_ncu()) {
+    const Scratch scratch;
+    const Outcome page = run_program({"env", "LC_ALL=C", ncu_installation() + "/ncu", "-i",
+                                      ncu_sample("sharedBankConflicts/transposeCoalesced.ncu-rep")});
+    const Results results = results_of({"analyze", scratch.write("details.txt", page.out)});
+    BOOST_TEST(top_finding(results)["cause"].text() == "bank-conflicts");
+    BOOST_TEST(top_finding(results)["speedup"].number() == 1420832.0 / 997632, boost::test_tools::tolerance(0.1));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace stallscope::test

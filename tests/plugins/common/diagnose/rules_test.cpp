@@ -236,6 +236,12 @@ BOOST_AUTO_TEST_CASE(a_flaw_that_the_counters_cannot_price_has_no_speedup) {
     BOOST_TEST(!top_finding(results)["speedup"]);
 }
 
+BOOST_AUTO_TEST_CASE(a_busy_unit_is_no_limit_until_the_counters_show_what_it_does) {
+    for (const char* unit : {"l1tex__throughput", "sm__throughput"}) {
+        BOOST_TEST(diagnosis({{"gpu__time_duration.sum", 1e6}, {busy(unit), 90}}).table("findings").size() == 0U);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(explain_shows_the_figures_and_ends_in_the_speedup) {
     const Results results = diagnosis(plain_kernel_with(conflicts_with_dram_at(60)), {"--explain"});
     const std::string_view working = top_finding(results)["explanation"].text();
