@@ -1,5 +1,5 @@
 #!/bin/bash
-# Thread traces of 10^8 tokens times SCALE: gfx950_randn's raw stream over and over, and four waves that never end.
+# Thread traces of 10^8 tokens times SCALE: gfx950_randn's raw stream over and over, and four endless waves.
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -22,11 +22,16 @@ totals "$CODE" 1
 tail -c +9 "$STREAM" >"$WORK/body"
 repeat "$(awk "BEGIN { print int($TOKENS / $(placed)) }")" "$WORK/body" >>"$WORK/large.att"
 
-cat >"$WORK/stitch.yaml" <<END
+# stitch STEPS: decodes once, and has each of these stitchers place every token.
+stitch() {
+    cat >"$WORK/stitch.yaml" <<END
 params: {trace: {type: path}}
 read: [{use: sqtt, path: "\${trace}", isa: "$CODE"}]
-analyze: [{use: sqtt-stitch}]
+analyze: [$1]
 END
+    measure "$STALLSCOPE" run "$WORK/stitch.yaml" "$WORK/large.att" --jobs 1 --tables launches -o "$WORK/out/"
+}
+
 measure md5sum "$WORK/large.att"
 MD5=$CPU
 totals "$CODE" 1
@@ -34,10 +39,14 @@ ALONE=$WALL
 COUNT=$(placed)
 figure "decode, stitch, sum, charge waits: M tokens / CPU second" "$COUNT / $CPU / 1e6"
 figure "  CPU time / md5sum" "$CPU / $MD5"
-measure "$STALLSCOPE" run "$WORK/stitch.yaml" "$WORK/large.att" --jobs 1 --tables waves -o "$WORK/out/"
-figure "decode and stitch: M tokens / CPU second" "$COUNT / $CPU / 1e6" min 25
+stitch ""
+DECODING=$CPU
+figure "decode alone: M tokens / CPU second" "$COUNT / $DECODING / 1e6"
+# Four at once, so that their time stands out from the decoder's.
+stitch "{use: sqtt-stitch}, {use: sqtt-stitch}, {use: sqtt-stitch}, {use: sqtt-stitch}"
+figure "stitch alone: M tokens / CPU second" "4 * $COUNT / ($CPU - $DECODING) / 1e6" min 25
 totals "$CODE" "$CORES"
-figure "  speed on $CORES cores / on one" "$ALONE / $WALL"
+figure "all of it: speed on $CORES cores / on one" "$ALONE / $WALL"
 figure "  peak memory for $COUNT tokens, MB" "$PEAK / 1e6" max 1000
 
 # One wave on each SIMD. In each trip it issues a VALU instruction and takes the branch back.

@@ -13,7 +13,8 @@ namespace stallscope::stitch {
 /// Calls `use(first, last)` for each run of rows that agree in both columns. A missing column always agrees.
 template <class Use> void for_each_run(std::size_t rows, const Column& a, const Column& b, Use use) {
     for (std::size_t first = 0, last = 0; first < rows; first = last) {
-        while (++last < rows && a.integer(last) == a.integer(first) && b.integer(last) == b.integer(first)) {
+        while (last < rows && a.integer(last) == a.integer(first) && b.integer(last) == b.integer(first)) {
+            ++last;
         }
         use(first, last);
     }

@@ -8,6 +8,9 @@ namespace {
 constexpr std::array<const char*, 6> state_names{"executing", "stalled",    "memory wait",
                                                  "barrier",   "other wait", "idle"};
 
+/// No chip has more shader engines or slots, and each one costs memory.
+bool is_plausible(std::int64_t number) { return number >= 0 && number < 64; }
+
 /// Gives all of them the same bins.
 template <class Bins> void align(const std::vector<Bins*>& all) {
     std::int64_t earliest = latest_time;
@@ -33,10 +36,10 @@ Timelines::Timelines(const Program& program) : waiting_{other_wait}, idling_{idl
 }
 
 void Timelines::add(const Records& records, std::int64_t since) {
-    constexpr std::size_t most_tracks = 4096;
+
     const auto known = [&](const char* name) { return records.about[name].integer(0); };
     const Slot slot{known("se").value_or(0), known("simd").value_or(0), known("slot").value_or(records.wave)};
-    if (slot[2] < 0 || slot[2] >= static_cast<std::int64_t>(most_tracks)) {
+    if (!is_plausible(slot[0]) || !is_plausible(slot[2]) || slot[1] < 0 || slot[1] > 3) {
         return;
     }
     std::unique_lock lock(mutex_);
@@ -67,7 +70,7 @@ void Timelines::add(const Records& records, std::int64_t since) {
         now = until;
     };
     for (std::size_t at = 0; at < records.size(); ++at) {
-        const std::size_t line = static_cast<std::size_t>(std::clamp(records.instruction[at], nowhere, last_line) + 1);
+        const Position line = std::clamp(records.instruction[at], nowhere, last_line) + 1;
         const std::int64_t end = records.time[at] + records.duration[at];
         spend(between, records.time[at]);
         const bool waits = records.category[at] == immed || records.category[at] == message;
@@ -85,7 +88,11 @@ void Timelines::add(const Table& events, std::size_t first, std::size_t last) {
     for (std::size_t row = first; row < last; ++row) {
         const std::int64_t time = std::clamp<std::int64_t>(times.integer(row).value_or(0), 0, latest_time);
         const std::int64_t step = std::clamp<std::int64_t>(changes.integer(row).value_or(0), -1, 1);
-        TimeBins<2>& bins = arrivals_[engines.integer(row).value_or(0)];
+        const std::int64_t se = engines.integer(row).value_or(0);
+        if (!is_plausible(se)) {
+            continue;
+        }
+        TimeBins<2>& bins = arrivals_[se];
         bins.cover(time, time);
         bins.at(time)[change] += static_cast<std::uint64_t>(step);
         bins.at(time)[change_times_time] += static_cast<std::uint64_t>(step * time);

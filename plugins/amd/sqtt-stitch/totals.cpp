@@ -113,7 +113,8 @@ private:
             bool executed = false;
             do {
                 executed = executed || sums[last].hits != 0 || listed_hits.has(last);
-            } while (++last < sums.size() && !symbols.has(last));
+                ++last;
+            } while (last < sums.size() && !symbols.has(last));
             std::fill_n(shown.begin() + static_cast<std::ptrdiff_t>(first), last - first, executed);
             any = any || executed;
         }

@@ -29,6 +29,18 @@ LineTotals totals_of(const Table& instructions, std::int64_t launch, Position si
     return totals;
 }
 
+/// By line.
+std::vector<bool> executed_waits(const WaitSums& sums) {
+    std::vector<bool> executed(sums.seen.size());
+    for (std::size_t line = 0; line < executed.size(); ++line) {
+        executed[line] = executed[line] || sums.seen[line] != 0;
+        for (const Link& link : sums.links[line]) {
+            executed[static_cast<std::size_t>(link.wait)] = true;
+        }
+    }
+    return executed;
+}
+
 } // namespace
 
 class Waits::Launch {
@@ -65,13 +77,7 @@ public:
         const LineTotals totals = totals_of(context.table("instructions"), launch, program_.size());
         const WaitSums traced = merged();
         const WaitSums guessed = walk_listing(totals);
-        std::vector<bool> was_traced(traced.seen.size());
-        for (std::size_t line = 0; line < was_traced.size(); ++line) {
-            was_traced[line] = was_traced[line] || traced.seen[line] != 0;
-            for (const Link& link : traced.links[line]) {
-                was_traced[static_cast<std::size_t>(link.wait)] = true;
-            }
-        }
+        const std::vector<bool> was_traced = executed_waits(traced);
         for (const bool measured : {true, false}) {
             const WaitSums& sums = measured ? traced : guessed;
             for (std::size_t line = 0; line < sums.links.size(); ++line) {

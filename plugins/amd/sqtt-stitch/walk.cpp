@@ -174,7 +174,7 @@ Position Walk::best_entry(Tokens tokens) const {
 
 std::size_t Walk::place_unusual(Tokens tokens, std::span<Position> lines) {
     const Program& program = route_->program();
-    const int token = tokens[0];
+    const auto token = static_cast<Category>(tokens[0]);
     if (token == address || token == context) {
         lines[0] = nowhere;
         if (token == address) {
@@ -201,7 +201,7 @@ std::size_t Walk::place_unusual(Tokens tokens, std::span<Position> lines) {
 
 std::size_t Walk::place_misfit(Tokens tokens, std::span<Position> lines) {
     const Program& program = route_->program();
-    const int token = tokens[0];
+    const auto token = static_cast<Category>(tokens[0]);
     if (cursor_ == nowhere) {
         const std::string where = previous_ == nowhere ? "the kernel's start" : program.describe(previous_);
         fail(Status::mismatch, fmt::format("token {} ({}) follows {}, from where the listing does not lead on", seen_,
@@ -270,7 +270,7 @@ void Walk::check(Tokens tokens, std::span<Position> lines) {
     const Program& program = route_->program();
     for (std::size_t at = 0; at < tokens.size(); ++at, ++seen_) {
         const Position line = lines[at];
-        const int token = tokens[at];
+        const auto token = static_cast<Category>(tokens[at]);
         const bool known = line >= 0 && line < program.size() && program[line].is_instruction();
         if (known && token != context && token != address &&
             (fits(line, token) || (token == immed && program.gfx() >= 10) || program[line].type == Class::other)) {

@@ -22,9 +22,9 @@ public:
 
     const Program& program() const { return program_; }
     /// `nowhere` has a step too, which nothing fits.
-    const Step& step(Position position) const { return steps_[static_cast<std::size_t>(position + 1)]; }
+    const Step& step(Position position) const { return steps_[position + 1]; }
     /// The line that gives the next token, once control is at `position`.
-    Position arrive(Position position) const { return arrivals_[static_cast<std::size_t>(position + 1)]; }
+    Position arrive(Position position) const { return arrivals_[position + 1]; }
     /// Null where logged addresses say where jumps lead.
     const Move* move(Position position) const {
         return moves_.empty() ? nullptr : &moves_[static_cast<std::size_t>(position)];

@@ -16,9 +16,10 @@ public:
         size_ = 0;
     }
     void close() {
-        if (lists_ != 0 && lists_-- == 2) {
+        if (lists_ == 2) {
             rows_->on_row(key_, {row_.data(), size_});
         }
+        lists_ = std::max(lists_ - 1, 0);
     }
     void key(std::string_view text) { key_ = text; }
     void number(std::string_view digits) {

@@ -65,24 +65,42 @@ Line code_json_row(Node row, std::size_t position) {
     return line;
 }
 
-bool is_stats_header(const CsvRow& row) { return row.has("Instruction") && row.has("Hitcount"); }
+/// The first column with one of these names, however its words are cased or parted.
+std::size_t column_of(const CsvRow& header, std::initializer_list<std::string_view> names) {
+    for (std::size_t column = 0; column < header.size(); ++column) {
+        std::string name = to_lower(header[column]);
+        std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+        if (std::find(names.begin(), names.end(), name) != names.end()) {
+            return column;
+        }
+    }
+    return CsvReader::missing;
+}
+
+bool is_stats_header(const CsvRow& row) {
+    return row.has("Instruction") && column_of(row, {"hitcount"}) != CsvReader::missing;
+}
 bool is_address_table_header(const CsvRow& row) { return row.has("vaddr") && row.has("instruction"); }
 
 /// rocprofv3's and rocprofv2's statistics, or just addresses and instructions.
 Listing read_table(Context& context, const std::string& path, const CsvHeaderTest& is_header) {
     CsvReader csv(context, path, is_header, "the columns Instruction and Hitcount");
-    const auto either = [&](const char* a, const char* b) { return csv.find(csv.header().has(a) ? a : b); };
+    const CsvRow& header = csv.header();
     const std::size_t text = csv.require("Instruction");
-    const std::size_t code_object = csv.find("CodeObj");
-    const std::size_t address = either("Vaddr", "Addr");
-    const std::size_t source = either("Source", "C++ Reference");
-    const std::array counts{csv.find("Hitcount"), either("Latency", "Cycles"), csv.find("Stall"), csv.find("Idle")};
+    const std::size_t code_object = column_of(header, {"codeobj"});
+    const std::size_t address = column_of(header, {"vaddr", "addr"});
+    const std::size_t source = column_of(header, {"source", "c++reference"});
+    const std::array counts{column_of(header, {"hitcount"}), column_of(header, {"latency", "cycles"}),
+                            csv.find("Stall"), csv.find("Idle")};
     Listing listing;
     for (CsvRow row; csv.next(row);) {
-        const bool short_row = row.size() + (source == CsvReader::missing ? 0 : 1) < csv.header().size();
+        const bool short_row = row.size() + (source == CsvReader::missing ? 0 : 1) < header.size();
         if (row.open_quote || (row.unterminated && short_row)) {
             context.warn(csv.place(row), "the file is cut off in this row, which is left out");
             break;
+        }
+        if (row[text].empty()) {
+            continue;
         }
         Line line{std::string(row[text]), csv.integer(row, code_object), csv.integer(row, address),
                   std::string(row[source])};

@@ -20,7 +20,7 @@ public:
 
     Location locate(const CodeObjects& announced, std::uint64_t address, bool starts_wave) {
         const auto location = load_address_ && (given_ || unlinked()) ? std::nullopt : announced.find(address);
-        if (location && !(unlinked() && location->address > last_address_)) {
+        if (location && (!unlinked() || location->address <= last_address_)) {
             return *location;
         }
         const auto absolute = static_cast<std::int64_t>(address);

@@ -98,7 +98,7 @@ protected:
     };
     static constexpr int slots_per_simd = 32;
 
-    OpenWave& wave_at(int simd, int slot) { return waves_[static_cast<std::size_t>((simd * slots_per_simd) + slot)]; }
+    OpenWave& wave_at(int simd, int slot) { return waves_[(simd * slots_per_simd) + slot]; }
     OpenWave& open_wave(const WaveEvent& start, int engine, int pipe);
     void close_wave(OpenWave& wave, std::optional<std::int64_t> end);
     void log_event(const WaveEvent& event) {
@@ -115,7 +115,7 @@ protected:
 private:
     static std::size_t settled_records(OpenWave& wave);
     void cut_part(OpenWave& wave, std::size_t count);
-    std::uint64_t& program(int engine, int pipe) { return programs_[static_cast<std::size_t>((engine * 4) + pipe)]; }
+    std::uint64_t& program(int engine, int pipe) { return programs_[(engine * 4) + pipe]; }
 
     std::array<OpenWave, std::size_t{4} * slots_per_simd> waves_;
     std::array<std::uint64_t, 8> programs_{};

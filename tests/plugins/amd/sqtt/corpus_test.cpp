@@ -23,7 +23,7 @@ std::vector<fs::path> files_in(const std::string& folder, std::string_view endin
 }
 
 std::string unpack(const Scratch& scratch, const std::string& capture) {
-    const std::string plain = corpus_path("sqtt/rocprofv3/" + capture);
+    std::string plain = corpus_path("sqtt/rocprofv3/" + capture);
     if (fs::exists(plain)) {
         return plain;
     }

@@ -124,7 +124,9 @@ BOOST_AUTO_TEST_CASE(an_empty_capture_is_reported) {
 BOOST_AUTO_TEST_CASE(a_stats_csv_alone_still_names_the_load) {
     const Scratch scratch;
     const std::string spreadsheet =
-        "My trace\r\n\r\n" + replace_all(replace_all(replace_all(stats, ", ", "@"), ",", ";"), "@", ", ");
+        "My trace\r\n\r\n" +
+        replace_all(replace_all(replace_all(replace_all(stats, "Hitcount", "hit count"), ", ", "@"), ",", ";"), "@",
+                    ", ");
     for (const std::string_view text : {stats, std::string_view(spreadsheet)}) {
         const Results results = results_of({"analyze", scratch.write("stats.txt", text)});
         BOOST_TEST(cells(results.table("waits"), {"wait", "instruction", "count", "cycles", "basis"}) ==
