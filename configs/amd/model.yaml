@@ -35,6 +35,18 @@ terms:
   # What leaves L2 may hit in the Infinity Cache, which is about three times as fast as HBM.
   dram_load: (dram_read_bytes + dram_write_bytes) / duration_ns / $hbmBandwidth if duration_ns > 0 else None
   impossible_load: 4
+  is_unsound: >-
+    COALESCE(dram_load, 0) >= impossible_load or
+    COALESCE(TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles, 0) >= impossible_load or
+    COALESCE(SQ_LDS_IDX_ACTIVE / cu_cycles, 0) >= impossible_load or
+    COALESCE(SQ_ACTIVE_INST_VALU / cu_cycles, 0) >= impossible_load
+
+  # Cycles for each request. Several times a trip to saturated HBM is no longer the latency of any memory.
+  longest_latency: 10000
+  vmem_cycles: vmem_level / SQ_INSTS_VMEM
+  lds_cycles: lds_level / SQ_INSTS_LDS
+  smem_cycles: smem_level / SQ_INSTS_SMEM
+  fetch_cycles: fetch_level / SQ_IFETCH
 
   vector_flops: flops_fp16 + flops_fp32 + flops_fp64
   matrix_flops: >-
@@ -52,7 +64,7 @@ quantities:
   count:
     cycles: >-
       COALESCE(counted_cycles if counted_cycles <= clock_cycles and counted_cycles > 0.4 * clock_cycles else None,
-      clock_cycles, counted_cycles if COALESCE(duration_ns, 1) > 0 else None)
+      clock_cycles, counted_cycles if COALESCE(recorded_ns, 1) > 0 else None)
     multiprocessors: $cu_per_gpu
     blocks: CEIL(Grid_Size / Workgroup_Size)
     block_threads: Workgroup_Size
@@ -74,8 +86,8 @@ quantities:
     special_instructions: SQ_INSTS_VALU_TRANS_F16 + SQ_INSTS_VALU_TRANS_F32 + SQ_INSTS_VALU_TRANS_F64
     # The L1 counts a lane that moves up to 4 bytes as a quarter of an access: 16 for a wave of those, else 64.
     access_width: TCP_TOTAL_ACCESSES_sum / TA_TOTAL_WAVEFRONTS_sum
-    memory_latency: vmem_level / SQ_INSTS_VMEM
-    fetch_latency: fetch_level / SQ_IFETCH
+    memory_latency: vmem_cycles if vmem_cycles <= longest_latency else None
+    fetch_latency: fetch_cycles if fetch_cycles <= longest_latency else None
     flops_fp16: 64 * (SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16 + SQ_INSTS_VALU_TRANS_F16 + 2 * SQ_INSTS_VALU_FMA_F16)
     flops_fp32: 64 * (SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32 + SQ_INSTS_VALU_TRANS_F32 + 2 * SQ_INSTS_VALU_FMA_F32)
     flops_fp64: 64 * (SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_TRANS_F64 + 2 * SQ_INSTS_VALU_FMA_F64)
@@ -104,7 +116,7 @@ quantities:
     # The address unit also counts as busy while it waits for the cache, so the L1's own look-ups are the limit.
     busy_l1: MIN(1, TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles)
     busy_l2: MIN(1, TCC_REQ_sum / (cycles * $total_l2_chan))
-    busy_dram: MIN(1, dram_load) if dram_load < impossible_load else None
+    busy_dram: MIN(1, dram_load)
     address_unit_busy: MIN(1, TA_TA_BUSY_sum / cu_cycles)
 
     stall_issue: executing
@@ -136,6 +148,12 @@ quantities:
     peak_flops_matrix_bf16: cu_hertz * $matrix_bf16_rate if flops_matrix_bf16 > 0 else None
     peak_flops_matrix_fp32: cu_hertz * $matrix_f32_rate if flops_matrix_fp32 > 0 else None
     peak_flops_matrix_fp64: cu_hertz * $matrix_f64_rate if flops_matrix_fp64 > 0 else None
+
+# Such a launch gets no tree or memory system, and only the quantities that need no counter.
+unsound:
+  when: is_unsound
+  keeps: [duration_ns, cycles, multiprocessors, blocks, block_threads, warp_threads, warps_max, registers,
+          warps_by_registers, warps_by_shared, warps_limit, shared_bytes, scratch_bytes]
 
 # Parents come first. A node of 0 is left out, unless it says keep_zero.
 tree:
@@ -206,13 +224,13 @@ tree:
     label: LDS (estimate)
     basis: derived
     value: stall_shared
-    details: [{text: "{} cycles each", value: "ROUND(lds_level / SQ_INSTS_LDS, 0)"}]
+    details: [{text: "{} cycles each", value: "ROUND(lds_cycles, 0) if lds_cycles <= longest_latency else None"}]
   - node: waiting_scalar_memory
     parent: not_ready
     label: Scalar memory (estimate)
     basis: derived
     value: smem_level * per_level
-    details: [{text: "{} cycles each", value: "ROUND(smem_level / SQ_INSTS_SMEM, 0)"}]
+    details: [{text: "{} cycles each", value: "ROUND(smem_cycles, 0) if smem_cycles <= longest_latency else None"}]
   - node: waiting_instructions
     parent: not_ready
     label: Instruction fetch (estimate)
@@ -255,9 +273,15 @@ checks:
     message: >-
       {launches} have no tree. To collect it: rocprofv3 --pmc SQ_WAVE_CYCLES SQ_ACTIVE_INST_ANY SQ_WAIT_INST_ANY
       SQ_WAIT_ANY -- PROGRAM; for a whole diagnosis: rocprof-compute profile -n NAME -- PROGRAM
-  - when: dram_load >= impossible_load
+  - when: is_unsound
     severity: warning
-    message: "{launches} count more traffic than the memory can carry in their time, so their counters are not sound"
+    message: >-
+      {launches} count more work than the GPU can do in their time, so their counters are not sound. Only their time
+      and size were diagnosed
+  - when: vmem_cycles > longest_latency and SQ_INSTS_VMEM > 0 and not is_unsound
+    message: >-
+      in {launches} a memory access seems to take over 10,000 cycles, so no latency is given. Page faults on first touch
+      can do that, as can passes that ran differently: judge by a later launch
   - when: wave_time > 0 and COALESCE(dram_read_bytes + busy_l1 + busy_shared + vmem_level, -1) < 0
     message: >-
       {launches} lack some memory counters or level files, so their causes have no speedup. To collect them:

@@ -1,6 +1,7 @@
 # The roofline of the busiest kernels. Expressions run over one kernel's dispatches, and may use model.yaml's terms.
 
 operations: SUM(vector_flops + matrix_flops)
+timed_operations: SUM(vector_flops + matrix_flops if duration_ns > 0 else None) # for the rate
 
 # rocprof-compute's roofline counts 64 bytes for each L1 and L2 request, even where a line has 128. So does this one.
 levels:

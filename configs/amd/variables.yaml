@@ -10,7 +10,9 @@ $numActiveCUs: >-
   TO_INT(MIN($busyWaveSlots / $max_waves_per_cu * 8 + MIN($busyWaveSlots % $max_waves_per_cu, 8), $cu_per_gpu))
 
 # Times count from the first dispatch, so that a double holds them exactly.
-Start_Timestamp: COALESCE(start_ns, 0 * duration_ns)
-End_Timestamp: Start_Timestamp + duration_ns
+# Panels count a recorded time of 0, as rocprof-compute does.
+panel_duration: COALESCE(duration_ns, 0 if recorded_ns == 0 else None)
+Start_Timestamp: COALESCE(start_ns, 0 * panel_duration)
+End_Timestamp: Start_Timestamp + panel_duration
 Dispatch_ID: dispatch
 GPU_ID: gpu_id

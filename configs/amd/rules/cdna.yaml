@@ -21,6 +21,7 @@ terms:
   overhead: COALESCE(MIN(0.95, 1 - active_share, launch_cycles / cycles), 0)
   crowding: COALESCE(MAX(1, (1 - overhead) / MAX(active_share, 0.001)), 1)
   pressure: saturation / (1 - overhead)
+  busy_between: MIN(1, busiest / (1 - overhead))
   has_slack: COALESCE(pressure, 0) < 0.85
   least_latency: 0
 
@@ -37,20 +38,24 @@ terms:
 
 rules:
   at-limit:
-    when: pressure >= 0.85 or busy_tensor >= 0.6
+    when: saturation >= 0.85 or (pressure >= 0.85 and not is_too_short) or COALESCE(busy_tensor, 0) >= 0.6
     speedup: 1
     evidence:
-      - "The limit is {busiest_resource}, {busiest:%} busy."
-      - {when: overhead > 0.1, text: "Starting and draining the launch takes about {overhead:%} of its time."}
+      - {when: overhead <= 0.1, text: "The limit is {busiest_resource}, {busiest:%} busy."}
+      - when: overhead > 0.1
+        text: >-
+          Starting and draining the launch takes about {overhead:%} of its time. In between, the limit is
+          {busiest_resource}, about {busy_between:%} busy.
     advice:
+      - {when: overhead > 0.25, text: "Fuse it with its neighbours, or give each launch more work."}
       - when: busiest == busy_dram
-        text: "To go faster, move fewer bytes: use narrower types, or fuse this kernel with its neighbours."
+        text: "To go faster, move fewer bytes: use narrower types, or keep results on the chip for the next step."
       - when: busiest != COALESCE(busy_dram, -1)
         text: "To go faster, give {busiest_resource} less to do, by another algorithm or a lower precision."
 
   too-short:
     cause: at-limit
-    when: is_too_short and has_slack
+    when: is_too_short and COALESCE(saturation, 0) < 0.85
     speedup: 1
     evidence: "The launch lasts {duration_ns:ns}, little more than the fixed cost of any launch."
     advice: Fuse it with its neighbours, or give each launch more work.

@@ -40,7 +40,8 @@ public:
         if (std::isnan(operations)) {
             return;
         }
-        const double rate = group.total > 0 ? operations / group.total * 1e9 : absent_number;
+        const double timed_operations = scope.evaluate(model_["timed_operations"]).number();
+        const double rate = group.total > 0 ? timed_operations / group.total * 1e9 : absent_number;
         for (const Node level : model_["levels"]) {
             const double bytes = scope.evaluate(level).number();
             // A kernel's points lie on one horizontal line, so one label serves them all.

@@ -150,7 +150,8 @@ public:
             for (const auto& [cause, count] : tally.by_cause) {
                 if (line_.has(tally.row)) {
                     blame.add(std::get<0>(key), cause, file_.text(tally.row), line_.integer(tally.row), count,
-                              "waits here");
+                              fmt::format("waves wait there in {} of the kernel's {} PC samples", count,
+                                          kernels_.at(std::get<0>(key)).samples));
                 }
             }
         }

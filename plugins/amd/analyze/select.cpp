@@ -125,12 +125,13 @@ void keep_gpus(const Table& launches, std::string_view filter, Weights& weights)
 
 std::vector<TopKernel> top_kernels(const Table& launches, const Weights& weights) {
     const Column duration = launches["duration_ns"];
+    const Column recorded = launches["recorded_ns"]; // rocprof-compute's table counts a time of 0
     std::vector<TopKernel> kernels;
     for (const KernelGroup& group : group_kernels(launches)) {
         TopKernel kernel{std::string(group.name)};
         for (const std::size_t row : group.rows) {
             kernel.durations.insert(kernel.durations.end(), static_cast<std::size_t>(weights[row]),
-                                    duration.number(row));
+                                    recorded.number(row) == 0 ? 0 : duration.number(row));
             kernel.total += duration.has(row) ? weights[row] * duration.number(row) : 0;
         }
         if (!kernel.durations.empty()) {

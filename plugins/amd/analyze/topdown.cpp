@@ -26,7 +26,7 @@ std::vector<std::size_t> rows_to_explain(Context& context) {
     for (const KernelGroup& group : group_kernels(launches)) {
         chosen.insert(group.representative);
         chosen.insert(*std::max_element(group.rows.begin(), group.rows.end(), [&](std::size_t a, std::size_t b) {
-            return duration.number(a) < duration.number(b);
+            return std::fmax(duration.number(a), 0) < std::fmax(duration.number(b), 0);
         }));
     }
     context.note("", fmt::format("of {} launches, each kernel's median and slowest were diagnosed. For others, use "
@@ -41,22 +41,24 @@ class Model {
 public:
     Model(Context& context, const Names& names, const Node& model)
         : context_(&context), model_(model), rows_(rows_to_explain(context)), scope_(names, &rows_),
-          launch_(names.column("launch")) {}
+          launch_(names.column("launch")), unsound_(scope_.evaluate(model.required("unsound").required("when"))) {}
 
     void add_quantities() {
         Rows rows("quantities", {{"launch", Type::int64}});
         for (std::size_t at = 0; at < rows_.size(); ++at) {
             rows.add(launch(at));
         }
+        const std::vector<std::string> kept = model_["unsound"]["keeps"].strings();
         for (const Node unit : model_["quantities"]) {
             for (const Node quantity : unit) {
                 const Value value = scope_.evaluate(Expression(quantity.key()));
                 if (value.missing().empty()) {
+                    const bool is_kept = std::find(kept.begin(), kept.end(), quantity.key()) != kept.end();
                     ColumnBuilder& column =
                         rows.column({std::string(quantity.key()), Type::real,
                                      unit.key() == "count" ? "" : std::string(unit.key()), "derived"});
                     for (std::size_t at = 0; at < rows_.size(); ++at) {
-                        column.push(finite(value.number(at)));
+                        column.push(is_kept ? finite(value.number(at)) : if_sound(value, at));
                     }
                 }
             }
@@ -77,7 +79,7 @@ public:
         for (std::size_t at = 0; at < rows_.size(); ++at) {
             std::set<std::string_view> present{""};
             for (const Item& node : nodes) {
-                const double value = finite(node.value.number(at));
+                const double value = if_sound(node.value, at);
                 const std::string_view parent = node.source["parent"].text();
                 if ((value > 0 || (value == 0 && node.source["keep_zero"].flag())) && present.contains(parent)) {
                     present.insert(node.source["node"].text());
@@ -104,7 +106,7 @@ public:
         const std::vector<Item> links = items(model_["memory_system"]);
         for (std::size_t at = 0; at < rows_.size(); ++at) {
             for (const Item& link : links) {
-                if (const double value = finite(link.value.number(at)); !std::isnan(value)) {
+                if (const double value = if_sound(link.value, at); !std::isnan(value)) {
                     rows.add(launch(at), link.source["from"].text(), unless_empty(link.source["to"].text()),
                              link.source["label"].text(), value, link.source["unit"].text(),
                              finite(link.busy.number(at)));
@@ -152,6 +154,10 @@ private:
 
     std::optional<std::int64_t> launch(std::size_t at) const { return launch_.integer(rows_[at]); }
 
+    double if_sound(const Value& value, std::size_t at) const {
+        return unsound_.holds(at) ? absent_number : finite(value.number(at));
+    }
+
     std::vector<Item> items(const Node& list) {
         std::vector<Item> all;
         for (const Node source : list) {
@@ -179,6 +185,7 @@ private:
     std::vector<std::size_t> rows_;
     Scope scope_;
     Column launch_;
+    Value unsound_;
 };
 
 } // namespace

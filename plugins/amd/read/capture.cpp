@@ -9,6 +9,31 @@
 #include <filesystem>
 
 namespace stallscope::amd {
+namespace {
+
+/// A duration of 0 or less is no measurement. It goes to `recorded_ns`, where the panels find their zeros.
+void set_aside_bad_times(Context& context, const std::vector<Dispatch>& dispatches, Rows& launches) {
+    const auto warn_of = [&](auto is_bad, std::string_view fault, std::string_view cause) {
+        const auto count = std::count_if(dispatches.begin(), dispatches.end(), is_bad);
+        if (count != 0) {
+            context.warn("", fmt::format("{} of {} dispatches {}, so they have no duration. {}", count,
+                                         dispatches.size(), fault, cause));
+        }
+        return count;
+    };
+    const auto instant = warn_of([](const Dispatch& one) { return one.duration == 0; }, "end when they start",
+                                 "A spreadsheet rounds timestamps: use the files as the profiler wrote them");
+    const auto reversed = warn_of([](const Dispatch& one) { return one.duration < 0; }, "end before they start",
+                                  "Their timestamps are damaged: profile again");
+    if (instant + reversed != 0) {
+        ColumnBuilder& recorded = launches.column({"recorded_ns", Type::real, "ns", "measured"});
+        for (const Dispatch& one : dispatches) {
+            recorded.push(one.duration <= 0 ? one.duration : absent_number);
+        }
+    }
+}
+
+} // namespace
 
 void Capture::add(Pass& pass) {
     for (const Dispatch& dispatch : pass.dispatches) {
@@ -47,26 +72,16 @@ void Capture::finish() {
     const auto arch = label("gpu_arch");
     for (std::size_t launch = 0; launch < dispatches_.size(); ++launch) {
         const Dispatch& one = dispatches_[launch];
-        launches.add(launch, one.kernel, device, arch, one.duration, launch, one.id, one.gpu,
-                     static_cast<double>(one.start - origin));
+        launches.add(launch, one.kernel, device, arch, one.duration > 0 ? one.duration : absent_number, launch, one.id,
+                     one.gpu, static_cast<double>(one.start - origin));
     }
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
         ColumnBuilder& names = launches.column({"node", Type::text});
         const std::size_t end = node + 1 < nodes_.size() ? nodes_[node + 1].launch : dispatches_.size();
         names.cells<std::int32_t>().resize(end, names.code_of(nodes_[node].name));
     }
+    set_aside_bad_times(*context_, dispatches_, launches);
     context_->append(launches);
-    warn_of_bad_times();
-}
-
-void Capture::warn_of_bad_times() const {
-    const auto count =
-        std::count_if(dispatches_.begin(), dispatches_.end(), [](const Dispatch& one) { return one.duration <= 0; });
-    if (count != 0) {
-        context_->warn("", fmt::format("{} of {} dispatches have a duration of 0 or less, so their rates mean nothing. "
-                                       "A spreadsheet cuts timestamps short: use the files as the profiler wrote them",
-                                       count, dispatches_.size()));
-    }
 }
 
 Pass join_and_report(Context& context, const std::string& place, std::vector<Pass>& passes, JoinKey key) {

@@ -27,8 +27,6 @@ private:
         std::size_t launch;
     };
 
-    void warn_of_bad_times() const;
-
     Context* context_;
     KernelNames names_;
     Machine machine_;

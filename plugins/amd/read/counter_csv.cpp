@@ -6,6 +6,7 @@ namespace stallscope::amd {
 namespace {
 
 constexpr std::size_t missing = CsvReader::missing;
+constexpr std::string_view breaks_off = "the file breaks off in this row, which was left out";
 
 std::size_t find_any(const CsvRow& header, std::initializer_list<std::string_view> spellings) {
     for (const std::string_view name : spellings) {
@@ -114,6 +115,26 @@ Shape shape_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
     return shape;
 }
 
+/// A file that is cut inside its last cell still has all its cells. Only an end time shows the cut for certain.
+bool is_whole_dispatch(Context& context, const CsvReader& csv, const Layout& layout, const CsvRow& row) {
+    if (!is_whole_row(context, csv, row)) {
+        return false;
+    }
+    const std::size_t last = row.size() - 1;
+    if (!row.unterminated || !parse_number(row[last], csv.decimal())) {
+        return true;
+    }
+    if (last != layout.end) {
+        context.note(csv.place(row),
+                     fmt::format("the file has no final line end; if it was cut off, its last {} lacks digits",
+                                 csv.header()[last]));
+    } else if (dispatch_of(csv, layout, row).duration < 0) {
+        context.warn(csv.place(row), std::string(breaks_off));
+        return false;
+    }
+    return true;
+}
+
 class WideReader {
 public:
     WideReader(Context& context, CsvReader& csv) : context_(&context), csv_(&csv), layout_(csv.header()) {
@@ -173,7 +194,7 @@ private:
         Block block;
         block.cells.reserve(text.unread().size() / 4);
         for (CsvRow row; text.next(row);) {
-            if (is_whole_row(*context_, *csv_, row)) {
+            if (is_whole_dispatch(*context_, *csv_, layout_, row)) {
                 Dispatch& dispatch = block.dispatches.emplace_back(dispatch_of(*csv_, layout_, row));
                 dispatch.kernel = block.names.keep(dispatch.kernel);
                 for (const std::size_t source : sources_) {
@@ -217,7 +238,7 @@ Pass read_long(Context& context, CsvReader& csv, KernelNames& names) {
     std::array<std::string, 4> selected;
     const std::array<std::size_t, 4> telling{layout.id, layout.start, layout.end, layout.kernel};
     for (CsvRow row; csv.next(row);) {
-        if (!is_whole_row(context, csv, row) || row[counter] == csv.header()[counter]) {
+        if (!is_whole_dispatch(context, csv, layout, row) || row[counter] == csv.header()[counter]) {
             continue;
         }
         const auto same = [&](std::size_t column, const std::string& cell) { return row[column] == cell; };
@@ -247,7 +268,7 @@ Pass read_trace(Context& context, CsvReader& csv, KernelNames& names) {
     const std::array sizes{axes("Grid_Size"), axes("Workgroup_Size")};
     Pivot pivot(Pivot::Repeats::last_wins);
     for (CsvRow row; csv.next(row);) {
-        if (is_whole_row(context, csv, row)) {
+        if (is_whole_dispatch(context, csv, layout, row)) {
             Shape shape = shape_of(csv, layout, row);
             for (std::size_t at = 0; at < sizes.size(); ++at) {
                 const auto [x, y, z] = sizes[at];
@@ -286,7 +307,7 @@ bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row) {
     const auto filled = static_cast<std::size_t>(row.cells.rend() - last_filled);
     const bool short_row = row.size() < expected && !csv.header()[row.size()].empty();
     if (row.unterminated && (short_row || (row.open_quote && row.size() == expected))) {
-        context.warn(csv.place(row), "the file breaks off in this row, which was left out");
+        context.warn(csv.place(row), std::string(breaks_off));
         return false;
     }
     if (short_row || filled > expected) {

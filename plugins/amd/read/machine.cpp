@@ -44,6 +44,9 @@ template <class Figures> const Figure* find_figure(const Figures& among, std::st
     return found == among.end() ? nullptr : &*found;
 }
 
+/// No formula needs these.
+bool only_describes(std::string_view figure) { return figure.starts_with("cur_") || figure.starts_with("gpu_"); }
+
 std::string number_text(double number) {
     std::string text;
     if (!std::isnan(number)) {
@@ -92,8 +95,8 @@ void Machine::read_sysinfo(Context& context, const std::string& path) {
     for (std::size_t column = 0; column < csv.header().size(); ++column) {
         const std::string_view name = csv.header()[column];
         if (const Figure* figure = find_figure(figures, name)) {
-            const bool describes = name.starts_with("cur_") || figure->name.starts_with("gpu_");
-            set(figure->name, describes ? std::string(row[column]) : number_text(csv.number(row, column)));
+            set(figure->name,
+                only_describes(figure->name) ? std::string(row[column]) : number_text(csv.number(row, column)));
         } else if (const Figure* label = find_figure(labels, name)) {
             set(label->name, row[column]);
         } else if (!name.empty()) {
@@ -237,6 +240,28 @@ void Machine::check_clocks(Context& context, const Node& architecture) {
     }
 }
 
+/// A figure that the input lacks gets an empty entry, which tells it from a variable that a panel made up.
+void Machine::check_complete(Context& context) {
+    std::vector<std::string> lacking;
+    for (const Figure& figure : figures) {
+        const std::string_view name = figure.name;
+        if (only_describes(name) || !text(name).empty()) {
+            continue;
+        }
+        const bool follows_from_others =
+            !has(name) && (name == "sqc_per_gpu" || name == "total_l2_chan" || name == "num_hbm_channels");
+        if (entry(name).likely.empty() && !follows_from_others) {
+            lacking.emplace_back(name);
+        }
+    }
+    if (!lacking.empty()) {
+        context.note(place_,
+                     fmt::format("the input does not give the GPU's {}, so some panel cells and causes are left "
+                                 "out. Add --specs-correction {}:N",
+                                 join(lacking, ", "), join(lacking, ":N,")));
+    }
+}
+
 void Machine::publish(Context& context) {
     for (const auto& [name, value] : corrections(context)) {
         set(name, value, "assumed");
@@ -250,6 +275,9 @@ void Machine::publish(Context& context) {
     if (has_counters) {
         check_dies(context, architecture);
         check_clocks(context, architecture);
+    }
+    if (has_counters && !text("gpu_arch").empty()) {
+        check_complete(context);
     }
     Rows rows("system", {{"name", Type::text},
                          {"value", Type::text},

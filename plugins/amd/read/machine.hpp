@@ -45,6 +45,7 @@ private:
     void supply(std::string_view name, double value);
     void supply_missing(const Node& architecture);
     void check_dies(Context& context, const Node& architecture);
+    void check_complete(Context& context);
     void check_clocks(Context& context, const Node& architecture);
 
     std::vector<Entry> entries_;

@@ -20,14 +20,16 @@ Dispatch with_mean_times(const std::vector<Pass>& passes, const std::vector<std:
     double durations = 0;
     double timed = 0;
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {
-        if (const Dispatch& own = passes[pass].dispatches[matches[pass][row]]; !std::isnan(own.duration)) {
+        if (const Dispatch& own = passes[pass].dispatches[matches[pass][row]]; own.duration > 0) {
             starts += own.start;
             durations += own.duration;
             ++timed;
         }
     }
-    mean.start = std::round(starts / timed);
-    mean.duration = durations / timed;
+    if (timed > 0) {
+        mean.start = std::round(starts / timed);
+        mean.duration = durations / timed;
+    }
     return mean;
 }
 
@@ -159,9 +161,11 @@ void Pivot::add(std::string_view counter, double value) {
 double Pivot::median_duration(const Group& group) {
     std::vector<double> durations;
     for (const Timing& timing : group.timings) {
-        durations.insert(durations.end(), std::max<std::size_t>(timing.rows, 1), timing.duration);
+        if (timing.duration > 0) {
+            durations.insert(durations.end(), std::max<std::size_t>(timing.rows, 1), timing.duration);
+        }
     }
-    return median(std::move(durations));
+    return durations.empty() ? group.timings.front().duration : median(std::move(durations));
 }
 
 Pass Pivot::finish() {

@@ -51,6 +51,40 @@ BOOST_FIXTURE_TEST_CASE(few_counters_give_a_tree_and_causes_but_no_speedup, Work
     BOOST_TEST(few.table("findings").size() == 3U);
 }
 
+BOOST_FIXTURE_TEST_CASE(impossible_counts_support_no_finding, Workload) {
+    // In 1 ms, 104 CUs at 1700 MHz have 176.8e6 cycles, and two channels carry 102.4e6 bytes.
+    write("run/pmc_perf.csv",
+          "Kernel_Name,Grid_Size,Workgroup_Size,TCP_TOTAL_CACHE_ACCESSES_sum,TCC_EA_RDREQ_sum,TCC_EA_RDREQ_32B_sum,"
+          "TCC_EA_WRREQ_sum,TCC_EA_WRREQ_64B_sum,Start_Timestamp,End_Timestamp\n"
+          "sound,65536,64,159.12e6,0,0,0,0,0,1e6\nmemory,65536,64,159.12e6,1e7,0,0,0,0,1e6\n"
+          "cache,65536,64,1e9,0,0,0,0,0,1e6\n");
+    const Results counted = results();
+    BOOST_TEST(top_finding(counted, "0")["evidence"].text() == "The limit is the vector L1, 90% busy.");
+    BOOST_TEST(counted.table("findings").size() == 1U);
+    BOOST_TEST(counted.says("2 of 3 launches count more work"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_short_launchs_limit_is_given_for_the_time_that_it_works, Workload) {
+    // Of 17,000 cycles the CUs idle 30% and the L1 works 63%; of 8,500, 80% and 18%.
+    write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,Workgroup_Size,SQ_BUSY_CU_CYCLES,TCP_TOTAL_CACHE_ACCESSES_sum,"
+                              "Start_Timestamp,End_Timestamp\n"
+                              "short,65536,64,1237600,1113840,0,10000\nshorter,65536,64,176800,159120,0,5000\n");
+    const Results brief = results();
+    BOOST_TEST(top_finding(brief, "0")["evidence"].text() ==
+               "Starting and draining the launch takes about 30% of its time. In between, the limit is the vector L1, "
+               "about 90% busy.");
+    BOOST_TEST(contains(top_finding(brief, "1")["evidence"].text(), "the fixed cost of any launch"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_latency_that_no_memory_has_is_left_out, Workload) {
+    write("run/pmc_perf.csv",
+          "Kernel_Name,Grid_Size,SQ_INSTS_VMEM,SQ_INST_LEVEL_VMEM_ACCUM\nk,64,10,7000\nk,64,10,2e6\n");
+    const Results timed = results();
+    BOOST_TEST(timed.row("quantities", {{"launch", "0"}})["memory_latency"].number() == 700);
+    BOOST_TEST(!timed.row("quantities", {{"launch", "1"}})["memory_latency"]);
+    BOOST_TEST(timed.says("in 1 of 2 launches a memory access seems to take over 10,000 cycles"));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_long_run_is_diagnosed_by_its_median_and_slowest_launches, Workload) {
     const Results some = results({"--max-launches", "2", "-k", "0", "1"});
     BOOST_TEST(some.says("--max-launches 3"));
@@ -72,6 +106,7 @@ BOOST_FIXTURE_TEST_CASE(pc_samples_give_lines_and_causes, Scratch) {
     const Node finding = top_finding(sampled, "0");
     BOOST_TEST(finding["cause"].text() == "barrier-wait");
     BOOST_TEST(finding["line"].integer() == 20);
+    BOOST_TEST(finding["evidence"].text().ends_with("Line 20: waves wait there in 3 of the kernel's 4 PC samples."));
     BOOST_TEST(!finding["speedup"]);
 }
 

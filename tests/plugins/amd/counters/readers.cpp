@@ -116,13 +116,57 @@ BOOST_AUTO_TEST_CASE(node_folders_are_read_one_after_another) {
 }
 
 BOOST_AUTO_TEST_CASE(a_suspect_sysinfo_gets_its_correction) {
-    write("run/sysinfo.csv", "gpu_arch,se_per_gpu,num_xcd,total_l2_chan,max_sclk,max_mclk\ngfx942,32,1,16,0,\n");
+    write("run/sysinfo.csv",
+          replace_all(sysinfo, "gfx90a,104,8,4,64,32,1700,1600,2,1", "gfx942,304,32,4,64,32,0,,16,1"));
     const Results suspect = results();
     BOOST_TEST(suspect.says("--specs-correction num_xcd:8,total_l2_chan:128"));
     BOOST_TEST(suspect.says("--specs-correction max_sclk:2100,max_mclk:1300"));
     BOOST_TEST(value(suspect, "Clock", "Max") == 0);
     BOOST_TEST(!results({"--specs-correction", "num_xcd:8,total_l2_chan:128,max_sclk:2100,max_mclk:1300"})
                     .says("--specs-correction"));
+}
+
+BOOST_AUTO_TEST_CASE(figures_that_the_input_lacks_get_one_note_and_no_panel_is_blamed) {
+    write("run/sysinfo.csv",
+          "gpu_arch,se_per_gpu,simd_per_cu,max_waves_per_cu,max_sclk,max_mclk\ngfx90a,8,4,32,1700,1600\n");
+    const Results lacking = results_of({"analyze", path("run")});
+    BOOST_TEST(lacking.says("--specs-correction cu_per_gpu:N,wave_size:N"));
+    BOOST_TEST(!lacking.says("there is no variable"));
+    BOOST_TEST(!results_of({"analyze", path("run"), "--specs-correction", "cu_per_gpu:104,wave_size:64"})
+                    .says("--specs-correction"));
+}
+
+BOOST_AUTO_TEST_CASE(a_time_of_zero_or_less_is_absent) {
+    write("bad/sysinfo.csv", sysinfo);
+    write("bad/pmc_perf.csv", replace_all(replace_all(pmc_perf, "8000,10000", "8000,10"), "3000,7000", "3000,3000"));
+    const Results bad = results_of({"amd", "--config-dir", path("panels"), "-p", path("bad")});
+    BOOST_TEST(column(bad, "launches", "duration_ns") == "1000 - - 500");
+    BOOST_TEST(column(bad, "top_kernels", "sum_ns") == "1000 500 0");
+    BOOST_TEST(bad.row("kernels", {{"kernel", "a(int, int)"}})["total"].number() == 1000);
+    BOOST_TEST(value(bad, "Time") == (1000 + 0 + 500) / 3.0);
+    BOOST_TEST(bad.says("1 of 4 dispatches end before they start"));
+    BOOST_TEST(bad.says("1 of 4 dispatches end when they start"));
+    write("bad/pmc_perf.csv", replace_all(pmc_perf, "3000,7000", "3000,3000"));
+    BOOST_TEST(run({"diff", path("run"), path("bad"), "--fail-on", "duration_ns > 5%"}).status == 2);
+}
+
+BOOST_AUTO_TEST_CASE(one_passes_bad_time_does_not_spoil_the_others) {
+    write("run/pmc_perf.csv", collection + "1,2,k,64,SQ_WAVES,1,50,10\n1,2,k,64,SQ_INSTS,1,0,30\n");
+    BOOST_TEST(column(results(), "launches", "duration_ns") == "30");
+    std::filesystem::remove(path("run/pmc_perf.csv"));
+    write("run/pmc_perf_0.csv", "Kernel_Name,Grid_Size,SQ_WAVES,Start_Timestamp,End_Timestamp\na,64,1,15,10\n");
+    write("run/pmc_perf_1.csv", "Kernel_Name,Grid_Size,SQ_INSTS,Start_Timestamp,End_Timestamp\na,64,1,0,20\n");
+    BOOST_TEST(column(results(), "launches", "duration_ns") == "20");
+}
+
+BOOST_AUTO_TEST_CASE(a_cut_inside_the_last_cell_is_noticed) {
+    write("run/pmc_perf.csv", pmc_perf.substr(0, pmc_perf.size() - 1));
+    BOOST_TEST(column(results(), "launches", "duration_ns") == "1000 4000 2000 500");
+    write("run/pmc_perf.csv", pmc_perf.substr(0, pmc_perf.size() - 2));
+    BOOST_TEST(column(results(), "launches", "duration_ns") == "1000 4000 2000");
+    BOOST_TEST(results().says("breaks off"));
+    write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,12");
+    BOOST_TEST(results().says("its last SQ_INSTS lacks digits"));
 }
 
 BOOST_AUTO_TEST_CASE(damage_is_named_with_its_place) {
