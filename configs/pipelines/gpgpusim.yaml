@@ -11,6 +11,8 @@ params:
   ratio: {help: "A further figure for each line, as COLUMN/COLUMN", repeat: true}
   line_metric: {help: "The column that ranks and colours lines, such as count, max_latency or latency/count"}
   demangle: {help: Show kernels under their C++ names, type: bool}
+  rules: {help: "A rule file that adds to the bundled rules, or changes them", type: path, repeat: true}
+  explain: {help: "Show the arithmetic behind each speedup", type: bool}
 read:
   - use: gpgpusim
     path: "${input}"
@@ -25,4 +27,4 @@ analyze:
   - {use: gpgpusim-lines, ratio: "${ratio}", metric: "${line_metric}"}
   - {use: gpgpusim-topdown}
   - {use: gpgpusim-causes}
-  - {use: diagnose}
+  - {use: diagnose, rules: "${rules}", explain: "${explain}"}

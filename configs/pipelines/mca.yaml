@@ -17,6 +17,8 @@ params:
     type: bool
     flags: [-plot-resource-pressure, --plot-resource-pressure]
   plot_path: {help: The folder for the plots, type: path, default: ., only_with: [plot, plot_resource_pressure]}
+  rules: {help: "A rule file that adds to the bundled rules, or changes them", type: path, repeat: true}
+  explain: {help: "Show the arithmetic behind each speedup", type: bool}
 read:
   - use: mca
     path: "${input}"
@@ -31,7 +33,7 @@ read:
     verbose: "${verbose}"
 analyze:
   - {use: mca-limits}
-  - {use: diagnose}
+  - {use: diagnose, rules: "${rules}", explain: "${explain}"}
   - {use: mca-compare}
   - {use: summary, alternatives: true}
 report:

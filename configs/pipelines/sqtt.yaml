@@ -17,6 +17,7 @@ params:
     help: also report this table, which has a row for each event of the trace
     choices: [records, retirements, wave_events]
     repeat: true
+  rules: {help: "a rule file that adds to the bundled rules, or changes them", type: path, repeat: true}
   explain: {help: show the arithmetic behind each speedup, type: bool}
 
 read:
@@ -33,7 +34,7 @@ analyze:
   - {use: sqtt-totals}
   - {use: sqtt-waits}
   - {use: sqtt-explain}
-  - {use: diagnose, explain: "${explain}"}
+  - {use: diagnose, rules: "${rules}", explain: "${explain}"}
 
 keep: "${keep}"
 main_table: instructions

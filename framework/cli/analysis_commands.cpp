@@ -4,6 +4,7 @@
 #include "cli/help.hpp"
 #include "cli/messages.hpp"
 #include "pipeline/jobs.hpp"
+#include "pipeline/recognise.hpp"
 
 #include <stallscope/display.hpp>
 #include <stallscope/suggest.hpp>
@@ -30,7 +31,6 @@ public:
     }
 
     Run& run() { return run_; }
-    ScratchFolder& copies() { return copies_; }
 
     void choose(std::vector<ReportStep> planned = {}, const Node& plain_output = {}) {
         reports_ = choose_reports(run_, line_, std::move(planned), plain_output);
@@ -45,7 +45,7 @@ public:
                 taken = joined(std::move(taken), flags_of(pipeline));
                 return arguments_for(pipeline, line_);
             },
-            run_, copies_);
+            run_);
         const bool all_known =
             std::none_of(jobs.begin(), jobs.end(), [](auto& job) { return job.failure.has_value(); });
         for (const Occurrence& given : line_.occurrences) {
@@ -105,7 +105,6 @@ private:
 
     CommandLine line_;
     Run run_;
-    ScratchFolder copies_;
     std::vector<ReportStep> reports_;
 };
 
@@ -120,6 +119,17 @@ CommandLine split_with_any_flags(const Words& words, std::vector<Flag> flags, co
         line.refuse_unknown(flags);
     }
     return line;
+}
+
+/// Whether a reader that the job does not list knows its input best.
+bool belongs_elsewhere(const Job& job, Registry& registry) {
+    try {
+        const std::vector<const PluginInfo*> readers = registry.all(Kind::reader);
+        const PluginInfo* best = readers[recognise(job.input, readers)];
+        return std::none_of(job.readers.begin(), job.readers.end(), [&](auto& step) { return step.plugin == best; });
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 int run_pipeline(const Words& words, Registry& registry, const Pipeline& pipeline, Mode mode) {
@@ -140,7 +150,15 @@ int run_pipeline(const Words& words, Registry& registry, const Pipeline& pipelin
     Invocation invocation(line, registry, command.empty() ? "" : command.front());
     Plan plan = make_plan(pipeline, arguments, mode, invocation.run());
     invocation.choose(plan.reports, pipeline["plain_output"]);
-    return invocation.finish(invocation.analyse(jobs_of_plan(std::move(plan), inputs, invocation.copies())));
+    const std::vector<Job> jobs = jobs_of_plan(std::move(plan), inputs, invocation.run().copies);
+    Analysis analysis = invocation.analyse(jobs);
+    if (!analysis.has_results && belongs_elsewhere(jobs.front(), registry)) {
+        analysis.dataset.diagnostics.add({Severity::warning,
+                                          jobs.front().input.name,
+                                          {},
+                                          "this is input of another kind; give it to stallscope analyze"});
+    }
+    return invocation.finish(std::move(analysis));
 }
 
 } // namespace
@@ -171,14 +189,21 @@ int diff_command(const Words& words, Registry& registry) {
     Analysis both{{}, true};
     const std::vector<Job> jobs =
         invocation.jobs_by_content({line.positionals[1], line.positionals[2]}, flags_of(stage));
+    std::set<std::string> kinds;
     for (Job job : jobs) {
         const std::string prefix = job.input.index == 0 ? "base/" : "new/";
         job.input.index = 0;
         job.input.count = 1;
         Analysis side = invocation.analyse({job});
+        if (const std::vector<std::string>& kind = side.dataset.description.kinds; kind.size() == 1) {
+            kinds.insert(kind.front());
+        }
         both.has_results &= side.has_results;
         both.dataset.adopt(side.dataset, prefix);
         both.dataset.diagnostics.add_all(side.dataset.diagnostics);
+    }
+    if (kinds.size() > 1) {
+        throw InputError("diff compares two inputs of one kind, not " + join(kinds, " with "));
     }
     if (both.has_results) {
         const std::size_t sides = both.dataset.tables().size();

@@ -3,10 +3,21 @@
 #include <stallscope/numbers.hpp>
 #include <stallscope/suggest.hpp>
 
+#include <filesystem>
+
 namespace stallscope::host {
 namespace {
 
 bool looks_like_flag(std::string_view word) { return word.size() > 1 && word.starts_with('-') && !parse_number(word); }
+
+/// Whether a word is one more value of a flag that takes many, rather than an input or the next flag.
+bool continues(const Flag& flag, const std::string& word) {
+    std::error_code ignored;
+    if (flag.numeric || looks_like_flag(word)) {
+        return parse_number(word).has_value();
+    }
+    return flag.value_name == "PATH" || !std::filesystem::exists(word, ignored);
+}
 
 /// Finds the flag in `-j`, `--jobs=4` or `-j4`, with any value that is attached.
 std::optional<Occurrence> match(const std::string& word, const std::vector<Flag>& flags) {
@@ -131,8 +142,7 @@ CommandLine split_command_line(const std::vector<std::string>& words, const std:
             }
             found->values.push_back(flag.value_name.empty() ? "true" : *++word);
         }
-        while (flag.many && word + 1 != words.end() && !looks_like_flag(word[1]) &&
-               (!flag.numeric || parse_number(word[1]))) {
+        while (flag.many && word + 1 != words.end() && continues(flag, word[1])) {
             found->values.push_back(*++word);
         }
         line.occurrences.push_back(std::move(*found));

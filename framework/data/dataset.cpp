@@ -181,7 +181,43 @@ void Dataset::count_keys() {
     }
 }
 
+std::vector<std::string> Dataset::input_names() const {
+    const Column input = view("launches")["input"];
+    std::vector<std::string> names(input.dictionary_size());
+    for (std::int32_t code = 0; std::string & name : names) {
+        name = input.word(code++);
+    }
+    return names;
+}
+
+void Dataset::rename_input(const std::string& from, const std::string& to) {
+    for (const auto& table : tables_) {
+        if (const Column old = table->view()["input"]; old.is_text()) {
+            Rows renamed(table->name(), {{"input", Type::text}});
+            for (std::size_t row = 0; row < old.size(); ++row) {
+                old.text(row) == from ? renamed[0].push(to) : renamed[0].push(old, row);
+            }
+            table->set_columns(renamed.view());
+        }
+    }
+    diagnostics.rename_input(from, to);
+}
+
 void Dataset::merge(Dataset other) {
+    const std::vector<std::string> taken = input_names();
+    const std::vector<std::string> incoming_names = other.input_names();
+    const auto is_in = [](const std::vector<std::string>& names, const std::string& name) {
+        return std::find(names.begin(), names.end(), name) != names.end();
+    };
+    for (const std::string& name : incoming_names) {
+        if (is_in(taken, name)) {
+            std::string fresh = name;
+            for (int use = 2; is_in(taken, fresh) || is_in(incoming_names, fresh); ++use) {
+                fresh = name + " (" + std::to_string(use) + ")";
+            }
+            other.rename_input(name, fresh);
+        }
+    }
     for (auto& incoming : other.tables_) {
         for (const std::string& key : incoming->keys()) {
             if (key_ends_[key] != 0) {

@@ -34,6 +34,7 @@ public:
     /// Notes how far each key runs. A dataset needs that before it is merged, or merged into.
     void count_keys();
     /// Appends another input's tables, with their keys renumbered to follow those here.
+    /// An input whose name is taken, as when each rank saved its own "profile", gets a number after it.
     void merge(Dataset other);
     /// Declares the tables to be saved results with this description.
     void restore(const Node& saved);
@@ -42,6 +43,8 @@ public:
 private:
     StoredTable& table(std::string_view name);
     StoredTable& existing(std::string_view name) const;
+    std::vector<std::string> input_names() const;
+    void rename_input(const std::string& from, const std::string& to);
 
     std::vector<std::unique_ptr<StoredTable>> tables_;
     /// One past the greatest value that each key has had. Dropped rows count, so that a filter renumbers nothing.

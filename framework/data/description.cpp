@@ -2,11 +2,27 @@
 
 #include "data/stored_table.hpp"
 
+#include <set>
+
 namespace stallscope::host {
 namespace {
 
 auto find_named(std::vector<Description::Named>& items, std::string_view name) {
     return std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+}
+
+/// What a view draws, apart from its wording and its place in the report.
+std::string drawing_of(const Description::Named& view) {
+    const std::set<std::string_view> wording{"name",  "title",    "note",  "section",
+                                             "order", "headline", "limit", "titles"};
+    const Document parsed = parse_json(view.json);
+    std::set<std::string> keys;
+    for (const Node key : parsed.root()) {
+        if (!wording.contains(key.key())) {
+            keys.insert(std::string(key.key()) + key.json().text());
+        }
+    }
+    return join(keys, "\n");
 }
 
 } // namespace
@@ -32,8 +48,16 @@ void Description::unite(const Description& other) {
     if (main_table.empty()) {
         main_table = other.main_table;
     }
+    for (const std::string& kind : other.kinds) {
+        if (std::find(kinds.begin(), kinds.end(), kind) == kinds.end()) {
+            kinds.push_back(kind);
+        }
+    }
+    // Vendors show shared tables under names of their own, and a launch should not be drawn once for each.
+    const std::size_t own = views.size();
     for (const Named& view : other.views) {
-        if (find_named(views, view.name) == views.end()) {
+        const auto draws_same = [&](const Named& known) { return drawing_of(known) == drawing_of(view); };
+        if (find_named(views, view.name) == views.end() && std::none_of(views.data(), views.data() + own, draws_same)) {
             views.push_back(view);
         }
     }
@@ -52,12 +76,18 @@ std::string Description::json() const {
         steps.push(Json::object().set("use", step.name).set("options", Json::raw(step.json)));
     }
     const Json summary = Json::object().set("steps", steps).set("tables", summary_tables).set("views", summary_views);
-    return Json::object().set("main_table", main_table).set("views", shown).set("summary", summary).text();
+    return Json::object()
+        .set("main_table", main_table)
+        .set("kinds", kinds)
+        .set("views", shown)
+        .set("summary", summary)
+        .text();
 }
 
 Description Description::from_json(const Node& saved) {
     Description description;
     description.main_table = saved["main_table"].string();
+    description.kinds = saved["kinds"].strings();
     for (const Node view : saved["views"]) {
         description.add_view(view);
     }

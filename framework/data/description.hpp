@@ -16,6 +16,7 @@ struct Description {
     };
 
     std::string main_table;
+    std::vector<std::string> kinds; ///< of input: the pipelines that their readers name
     std::vector<Named> views;
     std::vector<Named> summary_steps; ///< a plugin and its options
     std::vector<std::string> summary_tables;

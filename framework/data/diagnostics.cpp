@@ -44,6 +44,18 @@ void Diagnostics::drop_those_of_no_input() {
     std::erase_if(kept_, [](const Diagnostic& diagnostic) { return diagnostic.input.empty(); });
 }
 
+void Diagnostics::rename_input(std::string_view from, const std::string& to) {
+    for (Diagnostic& diagnostic : kept_) {
+        if (diagnostic.input == from) {
+            diagnostic.input = to;
+        }
+    }
+}
+
+bool Diagnostics::has_errors() const {
+    return std::any_of(kept_.begin(), kept_.end(), [](const Diagnostic& it) { return it.severity == Severity::error; });
+}
+
 std::vector<Diagnostic> Diagnostics::all() const {
     std::vector<Diagnostic> all = kept_;
     if (left_out_ != 0 && !kept_.empty()) {

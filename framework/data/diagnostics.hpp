@@ -27,6 +27,8 @@ public:
     void add_all(const Diagnostics& other);
     void add_saved(const Table& saved);
     void drop_those_of_no_input();
+    void rename_input(std::string_view from, const std::string& to);
+    bool has_errors() const;
 
     std::vector<Diagnostic> all() const;
     Rows table() const;

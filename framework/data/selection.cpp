@@ -36,8 +36,12 @@ void Selection::apply(Dataset& dataset) const {
     const Column launch = launches["launch"];
     const Column kernel = launches["kernel"];
     std::vector<std::uint8_t> keep(launches.rows());
+    const Column input = launches["input"];
+    std::int64_t first = 0; // saved results hold several inputs, and each counts its launches from 0
     for (std::size_t row = 0; row < keep.size(); ++row) {
-        keep[row] = keeps(launch.integer(row).value_or(-1), kernel.text(row)) ? 1 : 0;
+        const std::int64_t number = launch.integer(row).value_or(-1);
+        first = row != 0 && input.code(row) != input.code(row - 1) ? number : first;
+        keep[row] = keeps(number - first, kernel.text(row)) ? 1 : 0;
     }
     dataset.keep_rows("launches", keep);
 }

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <filesystem>
+#include <sys/stat.h>
 
 namespace stallscope::host {
 namespace {
@@ -37,7 +38,9 @@ std::string ScratchFolder::new_path(std::string_view name) {
         }
         folder_ = pattern;
     }
-    return folder_ + "/" + std::to_string(serial_++) + "-" + std::string(base_name(name));
+    const std::string own_folder = folder_ + "/" + std::to_string(serial_++);
+    ::mkdir(own_folder.c_str(), S_IRWXU); // a failure shows when the file is created
+    return own_folder + "/" + std::string(base_name(name));
 }
 
 std::string ScratchFolder::write(std::string_view name, std::string_view bytes) {
@@ -49,6 +52,9 @@ std::string ScratchFolder::write(std::string_view name, std::string_view bytes) 
 }
 
 std::string ScratchFolder::spool(const std::string& pipe) {
+    if (copies_.contains(pipe)) {
+        return copies_.at(pipe);
+    }
     const Descriptor source(pipe == "-" ? ::dup(STDIN_FILENO) : ::open(pipe.c_str(), O_RDONLY | O_CLOEXEC));
     std::string path = new_path("stdin");
     const Descriptor copy = create(path);
@@ -59,11 +65,16 @@ std::string ScratchFolder::spool(const std::string& pipe) {
             throw system_failure(pipe, "copy it to a temporary file");
         }
         if (count == 0) {
-            return path;
+            return copies_[pipe] = path;
         }
         total += static_cast<std::size_t>(count);
     }
     throw InputError(pipe, "its size is " + past_limit("unpacked-bytes"));
+}
+
+bool is_pipe(const std::string& path) {
+    std::error_code ignored;
+    return path == "-" || path == "/dev/stdin" || std::filesystem::is_fifo(path, ignored);
 }
 
 } // namespace stallscope::host

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <string>
 
@@ -15,9 +16,9 @@ public:
     ScratchFolder& operator=(ScratchFolder&&) = delete;
     ~ScratchFolder();
 
-    /// Each returns the path of a new file whose name ends in `name`.
+    /// Each returns the path of a new file of that name.
     std::string write(std::string_view name, std::string_view bytes);
-    /// Copies a pipe, or "-" for standard input, so that it can be read more than once.
+    /// Copies a pipe, or "-" for standard input, so that it can be read more than once. Not for several threads.
     std::string spool(const std::string& pipe);
 
 private:
@@ -26,6 +27,9 @@ private:
     std::mutex mutex_;
     std::string folder_;
     int serial_ = 0;
+    std::map<std::string, std::string> copies_; ///< by pipe
 };
+
+bool is_pipe(const std::string& path);
 
 } // namespace stallscope::host

@@ -7,9 +7,9 @@ namespace {
 
 /// A list's items, or anything else as a list of one.
 std::vector<Node> items_of(const Node& node) {
-    std::vector<Node> items;
-    for (std::size_t position = 0; position < (node.is_list() ? node.size() : 1); ++position) {
-        items.push_back(node.is_list() ? node.at(position) : node);
+    std::vector<Node> items(node.is_list() ? node.size() : 1, node);
+    for (std::size_t position = 0; node.is_list() && position < node.size(); ++position) {
+        items[position] = node.at(position);
     }
     return items;
 }

@@ -70,10 +70,9 @@ std::vector<Job> jobs_of_plan(Plan plan, const std::vector<std::string>& inputs,
 }
 
 std::vector<Job> jobs_by_content(const std::vector<std::string>& inputs,
-                                 const std::function<Arguments(const Pipeline&)>& arguments_for, Run& run,
-                                 ScratchFolder& copies) {
+                                 const std::function<Arguments(const Pipeline&)>& arguments_for, Run& run) {
     const std::vector<const PluginInfo*> readers = run.registry->all(Kind::reader);
-    const std::vector<InputName> names = name_inputs(inputs, copies);
+    const std::vector<InputName> names = name_inputs(inputs, run.copies);
     std::vector<Job> jobs(names.size());
     std::vector<const PluginInfo*> chosen(names.size());
     run.pool.for_each(names.size(), [&](std::size_t index) {

@@ -10,7 +10,6 @@ std::vector<Job> jobs_of_plan(Plan plan, const std::vector<std::string>& inputs,
 
 /// For `analyze` and `diff`: each input gets the pipeline that its reader names.
 std::vector<Job> jobs_by_content(const std::vector<std::string>& inputs,
-                                 const std::function<Arguments(const Pipeline&)>& arguments_for, Run& run,
-                                 ScratchFolder& copies);
+                                 const std::function<Arguments(const Pipeline&)>& arguments_for, Run& run);
 
 } // namespace stallscope::host

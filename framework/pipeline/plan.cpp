@@ -74,6 +74,7 @@ private:
         for (const PluginInfo* reader : readers) {
             read.readers.push_back(configure(*reader, node));
             check_tables(read.readers.back());
+            own_pipelines_.insert(reader->spec["pipeline"].string());
         }
         if (enabled_) {
             plan_.reads.push_back(std::move(read));
@@ -138,7 +139,8 @@ private:
             }
             options.set(name, value.value_or(declared["default"].json()));
         }
-        Step step{&plugin, options.text(), node.place()};
+        // A bundled pipeline's line would mean nothing to a user who gave a bad flag.
+        Step step{&plugin, options.text(), mode_ <= Mode::run ? node.place() : ""};
         // Under `check` a param with no value leaves a gap in a text, for which the plugin is not to blame.
         if (complete && (mode_ != Mode::check || !bindings_.has_gaps(node))) {
             try_out(step, *run_);
@@ -156,7 +158,8 @@ private:
             return given ? std::optional(bindings_.json(given)) : std::nullopt;
         }
         const std::vector<std::string> texts = type == "path" ? bindings_.paths(given) : bindings_.texts(given);
-        if (texts.empty() && !(is_list && given.is_list() && given.size() == 0)) {
+        const bool is_empty_list = is_list && given.is_list() && given.size() == 0;
+        if (texts.empty() && !is_empty_list) {
             return std::nullopt;
         }
         if (!is_list && texts.size() > 1) {
@@ -165,7 +168,9 @@ private:
         std::vector<Json> values;
         for (const std::string& text : texts) {
             try {
-                values.push_back(typed_value(text, type, declared["choices"].strings()));
+                const bool piped = type == "path" && enabled_ && mode_ != Mode::check && is_pipe(text);
+                values.push_back(
+                    typed_value(piped ? run_->copies.spool(text) : text, type, declared["choices"].strings()));
             } catch (const InputError& error) {
                 given.fail(error.what());
             }
@@ -173,12 +178,38 @@ private:
         return is_list ? Json(values) : values.front();
     }
 
+    /// A need may list alternatives, as "a|b".
+    static bool meets(const std::set<std::string>& made, std::string_view need) {
+        const std::vector<std::string_view> names = split(need, '|');
+        return std::any_of(names.begin(), names.end(), [&](auto name) { return made.contains(std::string(name)); });
+    }
+
+    /// Adds the analyzer that makes the table in the readers' own pipeline, if they all have the same one.
+    bool supply(std::string_view need) {
+        const auto pipelines = run_->registry->pipelines();
+        if (mode_ > Mode::run || own_pipelines_.size() != 1 || !pipelines.contains(*own_pipelines_.begin())) {
+            return false;
+        }
+        const Pipeline own(pipelines.at(*own_pipelines_.begin()));
+        for (const Step& step : make_plan(own, {}, Mode::analyze, *run_).analyzers) {
+            const std::vector<std::string> makes = declared_tables(step, "makes");
+            if (meets({makes.begin(), makes.end()}, need) && supplied_.insert(step.plugin).second) {
+                check_tables(step);
+                if (enabled_) {
+                    plan_.analyzers.push_back(step);
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
     void check_tables(const Step& step) {
-        for (const std::string& table : declared_tables(step, "needs")) {
-            if (!made_.contains(table) && !made_.contains("*")) {
+        for (const std::string& need : declared_tables(step, "needs")) {
+            if (!meets(made_, need) && !made_.contains("*") && !supply(need)) {
                 throw InputError(step.place, fmt::format("{} needs the table \"{}\", which no earlier step makes{}",
-                                                         step.plugin->name, table,
-                                                         suggestion(table, {made_.begin(), made_.end()})));
+                                                         step.plugin->name, replace_all(need, "|", "\" or \""),
+                                                         suggestion(need, {made_.begin(), made_.end()})));
             }
         }
         for (const std::string& table : declared_tables(step, "makes")) {
@@ -192,6 +223,8 @@ private:
     Run* run_;
     Plan plan_;
     std::set<std::string> made_;
+    std::set<std::string> own_pipelines_; ///< those that the readers name
+    std::set<const PluginInfo*> supplied_;
     bool enabled_ = true; ///< whether the step being planned will run
 };
 

@@ -66,14 +66,13 @@ std::vector<InputName> name_inputs(const std::vector<std::string>& paths, Scratc
     std::vector<InputName> inputs;
     std::map<std::string, int> uses;
     for (const std::string& path : paths) {
-        std::error_code ignored;
-        const bool is_pipe = path == "-" || path == "/dev/stdin" || fs::is_fifo(path, ignored);
+        const bool piped = is_pipe(path);
         const int use = ++uses[path];
         inputs.push_back({.name = use == 1 ? path : fmt::format("{} ({})", path, use),
-                          .path = is_pipe ? copies.spool(path) : path,
+                          .path = piped ? copies.spool(path) : path,
                           .index = inputs.size(),
                           .count = paths.size(),
-                          .copied = is_pipe});
+                          .copied = piped});
     }
     return inputs;
 }

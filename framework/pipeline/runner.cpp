@@ -30,6 +30,39 @@ bool only_reopens(const Job& job, const Run& run) {
            job.plan->after_merge.empty();
 }
 
+void choose_main_table(Dataset& dataset) {
+    std::string& main = dataset.description.main_table;
+    for (const char* name : {"tree", "metrics", "instructions", "variables", "regions", "launches"}) {
+        if (dataset.find(main) == nullptr && dataset.find(name) != nullptr) {
+            main = name;
+        }
+    }
+    if (dataset.find(main) == nullptr && !dataset.tables().empty()) {
+        main = dataset.tables().front()->name();
+    }
+}
+
+/// Notes what a later merge, perhaps of saved results, needs to know of how the input was analysed.
+void describe(const Job& job, const PluginInfo* reader, Dataset& dataset) {
+    Description& description = dataset.description;
+    if (reader != nullptr && !reader->spec["pipeline"].text().empty()) {
+        description.kinds = {reader->spec["pipeline"].string()};
+    }
+    if (!job.plan->main_table.empty()) {
+        description.main_table = job.plan->main_table;
+    }
+    std::vector<std::string> made_later;
+    for (const Step& step : job.plan->after_merge) {
+        description.add_summary_step({step.plugin->name, step.options});
+        for (std::string& table : step.plugin->spec["makes"].strings()) {
+            made_later.push_back(std::move(table));
+        }
+    }
+    if (std::find(made_later.begin(), made_later.end(), description.main_table) == made_later.end()) {
+        choose_main_table(dataset);
+    }
+}
+
 void analyse_input(const Job& job, Workspace& workspace) {
     // All exist before the reader starts, because its batches go to them at once.
     std::list<Instance> instances;
@@ -52,6 +85,9 @@ void analyse_input(const Job& job, Workspace& workspace) {
                 return;
             }
             dataset.drop_summary();
+            if (job.input.count > 1 && dataset.diagnostics.has_errors()) { // a merge must not hide a failed part
+                workspace.run->record(SS_BAD_INPUT);
+            }
         } else {
             finish_step(workspace);
         }
@@ -60,12 +96,7 @@ void analyse_input(const Job& job, Workspace& workspace) {
         }
     }
     dataset.restored = false;
-    if (!job.plan->main_table.empty()) {
-        dataset.description.main_table = job.plan->main_table;
-    }
-    for (const Step& step : job.plan->after_merge) {
-        dataset.description.add_summary_step({step.plugin->name, step.options});
-    }
+    describe(job, job.readers.empty() ? nullptr : instances.front().step().plugin, dataset);
 }
 
 /// A failed input leaves only its diagnostics.
@@ -119,18 +150,6 @@ private:
     std::size_t next_ = 0;
     Analysis merged_;
 };
-
-void choose_main_table(Dataset& dataset) {
-    std::string& main = dataset.description.main_table;
-    for (const char* name : {"tree", "metrics", "instructions", "variables", "regions", "launches"}) {
-        if (dataset.find(main) == nullptr && dataset.find(name) != nullptr) {
-            main = name;
-        }
-    }
-    if (dataset.find(main) == nullptr && !dataset.tables().empty()) {
-        main = dataset.tables().front()->name();
-    }
-}
 
 void summarise(Dataset& dataset, Run& run) {
     Description& description = dataset.description;

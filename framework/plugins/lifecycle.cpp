@@ -105,7 +105,7 @@ std::vector<CheckResult> check_lifecycle(const PluginInfo& plugin, Run& run) {
         check("runs with no tables", [&] { Instance(step, workspace).run(output); });
         check("runs on empty tables", [&] {
             for (const std::string& table : plugin.spec["needs"].strings()) {
-                workspace.dataset.append(Rows(table).view());
+                workspace.dataset.append(Rows(table.substr(0, table.find('|'))).view());
             }
             Instance(step, workspace).run(output);
         });

@@ -3,6 +3,7 @@
 
 #include "data/selection.hpp"
 #include "io/output_file.hpp"
+#include "io/scratch_folder.hpp"
 #include "plugins/registry.hpp"
 #include "plugins/thread_pool.hpp"
 
@@ -17,7 +18,8 @@ struct Run {
     Selection selection;
     Json settings = Json::object();
     Outputs outputs;
-    std::mutex mutex; ///< guards the members below
+    ScratchFolder copies; ///< of pipes
+    std::mutex mutex;     ///< guards the members below
     std::vector<std::string> tripped_gates;
     ss_status status = SS_OK; ///< the worst failure that let the run go on
 

@@ -81,6 +81,30 @@ read:
     check_refusal(with_acme({"run", file, "--clok", "1"}), {"did you mean \"--clock\""});
 }
 
+BOOST_AUTO_TEST_CASE(a_step_brings_in_the_analyzer_that_feeds_it) {
+    const std::string file = write("p.yaml", R"(
+params:
+  input: {help: Nsight Compute report, flags: [-i, --report-path]}
+read:
+  - {use: ncu, path: "${input}"}
+analyze:
+  - {use: nvidia-topdown, max_children: 5}
+  - {use: derive, table: counters, columns: {bytes_per_ns: "dram__bytes_read.sum / gpu__time_duration.sum"}}
+  - {use: diagnose}
+)");
+    const Results results = results_of({"run", file, "-i", source_path("examples/nvidia/transpose.before.csv")});
+    BOOST_TEST(results.row("findings", {{"rank", "1"}})["cause"].text() == "bank-conflicts");
+    check_error("read: [{use: acme}]\nanalyze: [{use: diagnose}]\n", {"p.yaml:2", "quantities"});
+}
+
+BOOST_AUTO_TEST_CASE(a_flag_takes_a_pipe_for_its_file_and_leaves_the_input_alone) {
+    const Outcome piped =
+        run({"nvidia", source_path("examples/nvidia/transpose.before.csv"), "-s", "-", "--format", "json"},
+            read_whole(source_path("examples/nvidia/transpose.source.csv")));
+    BOOST_TEST(Results(piped.out).table("lines").size() != 0U);
+    BOOST_TEST(run({"analyze", "-b", "2", "7", source_path("examples/amd/before")}).status == 0);
+}
+
 BOOST_AUTO_TEST_CASE(reports_start_at_the_file_unless_replaced) {
     const std::string file = write("p.yaml", R"(
 params: {both: {type: bool}}

@@ -74,3 +74,11 @@ mca:
   copy: [tests/plugins/mca/data, examples/mca/dot-serial.s]
   files: [saved.json, loop.s, dot-serial.s]
   command: [mca, FILE, --loops, --llvm-mca-binary, FOLDER/replay.sh]
+expressions:
+  copy: [tests/fuzz/expressions.yaml, examples/nvidia/transpose.before.csv]
+  files: [expressions.yaml]
+  command: [run, FILE, FOLDER/transpose.before.csv, --format, csv]
+saved:
+  copy: tests/fuzz/saved.json
+  files: [saved.json]
+  command: [analyze, FILE, FILE, --all]

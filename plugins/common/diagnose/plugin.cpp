@@ -79,6 +79,7 @@ public:
                 .options = {{"rules", "path[]", "Rule files that add to the bundled ones, or change them"},
                             {"rule_folder", "text", "The configuration folder of the bundled rules", "rules"},
                             {"explain", "bool", "Show the arithmetic behind each speedup", false}},
+                .needs = {"quantities|suspects"},
                 .makes = {"findings", "resources", "roofline", "ceilings"}};
     }
 

@@ -32,10 +32,6 @@ public:
     void analyze(Context& context) override {
         const Side base = read_side(context, "base/");
         const Side next = read_side(context, "new/");
-        if (!base.kernels.empty() && !next.kernels.empty() && base.cost != next.cost) {
-            throw InputError("the inputs are of different kinds: the base counts " + base.cost + " and the new one " +
-                             next.cost);
-        }
         if (base.devices != next.devices && !base.devices.empty() && !next.devices.empty()) {
             context.warn({}, "the devices differ (" + base.devices + " against " + next.devices +
                                  "), so a change need not come from the code");
@@ -49,7 +45,10 @@ public:
             return std::any_of(comparison.pairs.begin(), comparison.pairs.end(),
                                [&](const Pair& pair) { return pair.*side == nullptr; });
         };
-        if (any(&Pair::base) && any(&Pair::next)) {
+        if (any(&Pair::base) && !gates_.empty()) {
+            context.warn("--fail-on",
+                         "added kernels have no base and were not judged; pair a renamed one with --match OLD=NEW");
+        } else if (any(&Pair::base) && any(&Pair::next)) {
             context.note({}, "if a removed kernel was only renamed, pair it with --match OLD=NEW");
         }
         add_changes(context, comparison);

@@ -1,5 +1,6 @@
 #include "matching.hpp"
 
+#include <stallscope/suggest.hpp>
 #include <stallscope/symbols.hpp>
 
 #include <map>
@@ -27,6 +28,7 @@ std::string without(std::string_view opening, const std::string& name) {
 
 std::string exact_name(const std::string& name) { return name; }
 std::string without_parameters(const std::string& name) { return without("([", name); }
+std::string without_template_arguments(const std::string& name) { return without("<", name); }
 std::string bare_name(const std::string& name) { return without("([<", name); }
 
 /// The kernels that a user means by `text`: the most exact reading that fits any.
@@ -75,6 +77,30 @@ public:
         for (const auto& [name, sides] : by_name) {
             if (sides.first.size() == 1 && sides.second.size() == 1) {
                 take(sides.first.front(), sides.second.front());
+            }
+        }
+    }
+
+    /// Pairs what is left of each template's instances, the most alike first.
+    void match_instances() {
+        constexpr std::size_t longest_compared = 400;
+        constexpr std::size_t most_compared = 2500;
+        std::multimap<std::string, const Kernel*> instances;
+        for (const Kernel* kernel : old_) {
+            instances.emplace(bare_name(kernel->name), kernel);
+        }
+        std::multimap<std::size_t, std::pair<const Kernel*, const Kernel*>> by_distance;
+        for (const Kernel* next : new_) {
+            auto [base, end] = instances.equal_range(bare_name(next->name));
+            for (; base != end && by_distance.size() < most_compared; ++base) {
+                by_distance.emplace(edit_distance(base->second->name.substr(0, longest_compared),
+                                                  next->name.substr(0, longest_compared)),
+                                    std::pair(base->second, next));
+            }
+        }
+        for (const auto& [distance, pair] : by_distance) {
+            if (!base_of_.contains(pair.second) && std::find(old_.begin(), old_.end(), pair.first) != old_.end()) {
+                take(pair.first, pair.second);
             }
         }
     }
@@ -146,9 +172,10 @@ std::vector<Pair> match_kernels(const Side& base, const Side& next, const std::v
     for (const std::string& assignment : renames) {
         matcher.rename(assignment);
     }
-    for (const auto simplify : {exact_name, without_parameters, bare_name}) {
+    for (const auto simplify : {exact_name, without_parameters, without_template_arguments, bare_name}) {
         matcher.match_by([&](const Kernel& kernel) { return simplify(kernel.name); });
     }
+    matcher.match_instances();
     matcher.match_by([](const Kernel& kernel) { return kernel.slot.empty() ? kernel.name : kernel.slot; });
     matcher.match_lone();
     return matcher.pairs(next);

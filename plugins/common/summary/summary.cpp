@@ -14,7 +14,7 @@ struct Launches {
         for (std::size_t row = 0; row < table.rows(); ++row) {
             row_of.emplace(number.integer(row).value_or(-1), row);
         }
-        add_up = table.rows() > 1 && !context.option("alternatives").flag();
+        add_up = table.rows() > 1 && !(context.option("alternatives").flag() && cost.name() == "cycles");
         for (const KernelGroup& kernel : kernels) {
             total += kernel.costs.empty() ? 0 : kernel.total;
         }
@@ -205,13 +205,14 @@ void compare_inputs(Context& context, const Launches& launches) {
 class Summary : public Analyzer {
 public:
     static Spec spec() {
-        return {.name = "summary",
-                .help =
-                    "Ranks kernels by time and fixes by what they save, and compares inputs; runs after every merge",
-                .options = {{"alternatives", "bool",
-                             "The launches are alternatives, not parts of one run: do not add them up", false}},
-                .makes = {"kernels", "savings", "inputs", "input_spread"},
-                .after_merge = true};
+        return {
+            .name = "summary",
+            .help = "Ranks kernels by time and fixes by what they save, and compares inputs; runs after every merge",
+            .options = {{"alternatives", "bool",
+                         "Launches that have only cycles are alternatives, not parts of one run: do not add them up",
+                         false}},
+            .makes = {"kernels", "savings", "inputs", "input_spread"},
+            .after_merge = true};
     }
 
     void analyze(Context& context) override {

@@ -121,15 +121,59 @@ bool looks_like_export(std::string_view text) {
     });
 }
 
+namespace {
+
+/// Lines, with a launch's row in one piece even if a quoted name in it has a line break, which is kept as `\n`.
+class RowReader {
+public:
+    RowReader(Context& context, const std::string& path) : lines_(context, path) {}
+
+    bool next(TextLine& line) {
+        if (!std::exchange(held_, false) && !lines_.next(text_)) {
+            return false;
+        }
+        line = {text_, lines_.line(), lines_.unterminated()};
+        if (text_.ends_with('"') || !starts_as_launch(text_) || !has_odd_quotes(text_)) {
+            return true;
+        }
+        constexpr int most_breaks = 8;
+        joined_ = text_;
+        for (int breaks = 0; breaks < most_breaks && has_odd_quotes(joined_) && lines_.next(text_); ++breaks) {
+            held_ = starts_as_launch(text_) || text_.starts_with("=="); // the row was cut, not continued
+            if (held_) {
+                break;
+            }
+            joined_.append("\\n").append(text_);
+            line.unterminated = lines_.unterminated();
+        }
+        line.text = joined_;
+        return true;
+    }
+
+private:
+    static bool has_odd_quotes(std::string_view text) { return std::count(text.begin(), text.end(), '"') % 2 != 0; }
+    static bool starts_as_launch(std::string_view text) {
+        const std::size_t end = text.find_first_not_of("\"0123456789");
+        return end != std::string_view::npos && contains(",;\t", text.substr(end, 1)) &&
+               std::any_of(text.begin(), text.begin() + end, is_digit);
+    }
+
+    LineReader lines_;
+    std::string_view text_;
+    std::string joined_;
+    bool held_ = false; ///< `text_` was read ahead
+};
+
+} // namespace
+
 std::vector<KernelCode> read_text(Context& context, const std::string& path, Profile& profile) {
     const std::size_t launches_before = profile.entries().size();
     TextFile file(context, profile, path);
-    LineReader lines(context, path);
+    RowReader lines(context, path);
     std::unique_ptr<Page> page;
     Complaints complaints;
     std::string process_line;
-    for (std::string_view text; lines.next(text);) {
-        const TextLine line{text, lines.line(), lines.unterminated()};
+    for (TextLine line; lines.next(line);) {
         if (page && page->take(line)) {
             continue;
         }
@@ -139,8 +183,8 @@ std::vector<KernelCode> read_text(Context& context, const std::string& path, Pro
                 page->finish();
             }
             page = std::move(next);
-        } else if (text.starts_with('[') && contains(text, "@")) {
-            process_line = text;
+        } else if (line.text.starts_with('[') && contains(line.text, "@")) {
+            process_line = line.text;
         }
     }
     if (page) {

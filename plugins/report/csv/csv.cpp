@@ -1,16 +1,20 @@
 // launch,node,parent,label,value,unit,basis
 // 0,no_issue,,No instruction issued,0.9449,share,derived
+#include <stallscope/display.hpp>
 #include <stallscope/numbers.hpp>
 #include <stallscope/output.hpp>
 #include <stallscope/plugin.hpp>
+
+#include <unistd.h>
 
 namespace stallscope::csv {
 namespace {
 
 /// A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text.
 bool looks_like_formula(std::string_view text) {
-    return text.size() > 1 && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos &&
-           !parse_number(text);
+    const bool is_flag = text.size() > 1 && text.front() == '-' && !is_digit(text[1]) &&
+                         text.find_first_of("(|!") == std::string_view::npos;
+    return text.size() > 1 && contains("=+-@\t\r", text.substr(0, 1)) && !is_flag && !parse_number(text);
 }
 
 std::string encoded(std::string_view text, bool guard_formulas) {
@@ -44,7 +48,11 @@ public:
             return;
         }
         const std::string main = context.description()["main_table"].string();
-        if (names.empty() || std::find(names.begin(), names.end(), main) != names.end()) {
+        if (names.size() > 1 && context.setting("reporters").size() > 1 &&
+            std::find(names.begin(), names.end(), main) != names.end()) {
+            names.clear(); // the list is meant for the run's other reports
+        }
+        if (names.empty()) {
             names = {main};
         }
         if (names.size() > 1) {
@@ -58,13 +66,17 @@ public:
 
 private:
     void write(Context& context, const Table& table, const std::string& path) const {
+        const bool on_terminal = path == "-" && ::isatty(STDOUT_FILENO) != 0;
+        const auto cell = [&](std::string_view text) {
+            return on_terminal ? encoded(printable(text), false) : encoded(text, guard_formulas_);
+        };
         const std::vector<Column> columns = table.columns();
         std::vector<std::string> header;
         std::vector<std::vector<std::string>> words(columns.size());
         for (std::size_t at = 0; at < columns.size(); ++at) {
-            header.push_back(encoded(columns[at].name(), guard_formulas_));
+            header.push_back(cell(columns[at].name()));
             for (std::int32_t code = 0; std::cmp_less(code, columns[at].dictionary_size()); ++code) {
-                words[at].push_back(encoded(columns[at].word(code), guard_formulas_));
+                words[at].push_back(cell(columns[at].word(code)));
             }
         }
         Output output(context, path);

@@ -110,12 +110,13 @@ private:
             ++row;
         }
         const Column cost = launch_cost(launches);
-        std::vector<std::string> facts{cost.has(row) ? format_value(cost.number(row), cost.unit()) : "",
-                                       launches["device"].string(row),
-                                       launches["arch"].string(row),
-                                       launches["nvtx"].has(row) ? "in " + launches["nvtx"].string(row) : "",
-                                       launches.rows() > 1 || focus.launch != 0 ? "launch " + number.string(row) : "",
-                                       launches["input"].dictionary_size() > 1 ? launches["input"].string(row) : ""};
+        std::vector<std::string> facts{
+            cost.has(row) ? format_value(cost.number(row), cost.name() == "cycles" ? "cycles" : cost.unit()) : "",
+            launches["device"].string(row),
+            launches["arch"].string(row),
+            launches["nvtx"].has(row) ? "in " + launches["nvtx"].string(row) : "",
+            launches.rows() > 1 || focus.launch != 0 ? "launch " + number.string(row) : "",
+            launches["input"].dictionary_size() > 1 ? launches["input"].string(row) : ""};
         std::erase(facts, "");
         facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
         page_->subject(launches["kernel"].has(row) ? launches["kernel"].text(row) : "(unnamed kernel)", facts);

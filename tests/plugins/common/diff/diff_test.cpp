@@ -47,6 +47,22 @@ BOOST_AUTO_TEST_CASE(template_arguments_and_renames_hide_no_match) {
     check_refusal(diff(base, next, {"--match", "nobody=new"}), {"--match", "nobody"});
 }
 
+BOOST_AUTO_TEST_CASE(each_instance_of_a_template_finds_its_own) {
+    const Results results =
+        results_of(diff("\"f<int, 32>()\",10,1\n\"f<double, 32>()\",50,1\n",
+                        "\"f<double, 64>()\",50,1\n\"f<int, 64>()\",20,1\n", {"--fail-on", "duration_ns > 5%"}),
+                   1);
+    BOOST_TEST(time_of(results, "f<int, 64>()")["ratio"].number() == 2);
+    BOOST_TEST(time_of(results, "f<double, 64>()")["ratio"].number() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(what_cannot_be_compared_is_pointed_out) {
+    BOOST_TEST(
+        results_of(diff("a,1,1\nb,1,1\n", "a,1,1\nc,9,1\n", {"--fail-on", "duration_ns > 5%"})).says("not judged"));
+    check_refusal({"diff", source_path("examples/nvidia/transpose.before.csv"), source_path("examples/amd/before")},
+                  {"one kind"});
+}
+
 BOOST_AUTO_TEST_CASE(gates_trip_on_the_change) {
     BOOST_TEST(status("a,100,1\n", "a,106,1\n", "duration_ns > 5%") == 1);
     BOOST_TEST(status("a,100,1\n", "a,105,1\n", "duration_ns > 5%") == 0);

@@ -1,5 +1,7 @@
 #include "support/acme.hpp"
 
+#include <stallscope/text.hpp>
+
 #include <fmt/core.h>
 
 #include <bit>
@@ -39,6 +41,29 @@ BOOST_AUTO_TEST_CASE(merge_to_what_their_inputs_give) {
     const std::string together = json_of({a, b, c});
     BOOST_TEST(json_of({write("ab.json", json_of({a, b})), write("c.json", json_of({c}))}) == together);
     BOOST_TEST(json_of({path("ab.json"), c}) == together);
+}
+
+BOOST_AUTO_TEST_CASE(of_different_vendors_or_one_name_merge_likewise) {
+    const std::string first = source_path("examples/nvidia/transpose.before.csv");
+    const std::string second = source_path("examples/amd/before");
+    const std::string saved = write("first.json", json_of({first}));
+    const std::string together = json_of({first, second});
+    BOOST_TEST((json_of({saved, write("second.json", json_of({second}))}) == together));
+    BOOST_TEST(split(replace_all(together, R"("kind":"tree")", "\x01"), '\x01').size() == 2U); // one view of the tree
+    BOOST_TEST(Results(json_of({saved, saved})).row("input_spread")["inputs"].integer() == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_merge_does_not_hide_a_failed_part) {
+    const std::string good = write("a", acme_profile("x,10,1\ny,30,1\n"));
+    BOOST_TEST(run(with_acme({"analyze", good, path("missing"), "-o", path("part.json")})).status == 2);
+    check_refusal(with_acme({"analyze", path("part.json"), good}), {"missing"});
+}
+
+BOOST_AUTO_TEST_CASE(count_launches_within_each_input) {
+    const std::string saved = write(
+        "s.json", json_of({write("a", acme_profile("x,1,1\ny,1,1\n")), write("b", acme_profile("x,1,1\nz,1,1\n"))}));
+    BOOST_TEST(results_of({"analyze", saved, "--launch", "1"}).table("launches").at(1)["kernel"].text() == "z");
+    check_refusal({"nvidia", saved}, {"stallscope analyze"});
 }
 
 BOOST_AUTO_TEST_CASE(can_be_filtered) {
