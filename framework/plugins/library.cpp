@@ -5,6 +5,7 @@
 #include <boost/dll/shared_library.hpp>
 #include <fmt/core.h>
 
+#include <cstring>
 #include <list>
 #include <span>
 
@@ -20,10 +21,12 @@ const boost::dll::shared_library& open(const std::string& path) {
     try {
         return libraries.emplace_back(boost::filesystem::absolute(path), rtld_now | rtld_local);
     } catch (const std::exception& error) {
-        const std::string_view what = error.what();
-        const std::size_t start = what.find("dlerror: ");
-        const std::string_view reason = start == std::string_view::npos ? what : what.substr(start + 9);
-        throw InputError(path, fmt::format("cannot load this as a plugin: {}", reason.substr(0, reason.rfind("): "))));
+        // Boost wraps the loader's own words in its own.
+        std::string_view reason = error.what();
+        if (const std::size_t start = reason.find(".so: "); start != std::string_view::npos) {
+            reason = reason.substr(0, reason.rfind("): ")).substr(start + std::strlen(".so: "));
+        }
+        throw InputError(path, fmt::format("cannot load this as a plugin: {}", reason));
     }
 }
 

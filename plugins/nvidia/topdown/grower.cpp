@@ -65,8 +65,8 @@ std::string Grower::root_detail() {
         detail = fmt::format("busiest unit {} at {:.2f}%", members_.front().label, members_.front().value);
     }
     if (std::isfinite(issue_rate_[row_])) {
-        fmt::format_to(std::back_inserter(detail), "{}issues {:.2f} of {} per cycle", detail.empty() ? "" : "; ",
-                       issue_rate_[row_], schedulers_[row_]);
+        detail += fmt::format("{}issues {:.2f} of {} per cycle", detail.empty() ? "" : "; ", issue_rate_[row_],
+                              schedulers_[row_]);
     }
     return detail;
 }
