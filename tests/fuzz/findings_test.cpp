@@ -15,6 +15,7 @@ BOOST_AUTO_TEST_CASE(sound_files_pass_and_past_findings_end_in_good_order) {
         for (const std::string& seed : target.seeds()) {
             const Outcome outcome = run(target.prepare(seed));
             BOOST_TEST(outcome.status == 0, name << ": " << outcome.err);
+            BOOST_TEST((target.reading_only().empty() || run(target.reading_only()).status == 0), name);
         }
         std::error_code none_found;
         for (const auto& finding :

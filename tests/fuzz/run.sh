@@ -3,6 +3,8 @@
 set -euo pipefail
 FUZZ_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export FUZZ_SOURCE BUILD=$1 DURATION=${2:-300}
+# Recording where each block was allocated would take a third of the time; a replay of the case shows it.
+export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=32
 targets=("${@:3}")
 ((${#targets[@]})) || mapfile -t targets < <(sed -n 's/^\([a-z-]*\):$/\1/p' "$FUZZ_SOURCE/tests/fuzz/targets.yaml")
 

@@ -23,6 +23,7 @@ Target::Target(const std::string& source_folder, const std::string& name, std::s
         fs::copy(source_folder + "/" + from, folder_,
                  fs::copy_options::recursive | fs::copy_options::overwrite_existing);
     }
+    write(folder_ + "/.read.yaml", "read: [{use: " + entry_["read"].at(0).string() + "}]\n");
     for (const std::string& file : entry_["files"].strings()) {
         const std::string path = folder_ + "/" + file;
         files_.push_back({path, std::string(host::InputFile(path, {}).rest())});
@@ -42,8 +43,21 @@ std::vector<std::string> Target::prepare(std::string_view bytes) {
     write(files_[damaged_].path, files_[damaged_].sound_content);
     damaged_ = bytes.empty() ? 0 : static_cast<unsigned char>(bytes.front()) % files_.size();
     write(files_[damaged_].path, bytes.substr(bytes.empty() ? 0 : 1));
+    return filled_in(entry_["command"].strings());
+}
+
+std::vector<std::string> Target::reading_only() const {
+    if (!entry_["read"]) {
+        return {};
+    }
+    return filled_in(
+        {"run", "FOLDER/.read.yaml", entry_["read"].at(1).string(), "--tables=diagnostics", "--format=csv"});
+}
+
+std::vector<std::string> Target::filled_in(const std::vector<std::string>& words) const {
     std::vector<std::string> arguments;
-    for (const std::string& word : entry_["command"].strings()) {
+    arguments.reserve(words.size());
+    for (const std::string& word : words) {
         arguments.push_back(replace_all(replace_all(word, "FILE", files_[damaged_].path), "FOLDER", folder_));
     }
     arguments.insert(arguments.end(), {"--jobs=1", "--quiet"});

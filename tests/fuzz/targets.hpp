@@ -14,8 +14,12 @@ public:
     std::vector<std::string> seeds() const;
     /// Writes the case's file, and gives the arguments for stallscope.
     std::vector<std::string> prepare(std::string_view bytes);
+    /// The arguments that give the prepared case to its reader alone, or none if the target names no reader.
+    std::vector<std::string> reading_only() const;
 
 private:
+    std::vector<std::string> filled_in(const std::vector<std::string>& words) const;
+
     struct File {
         std::string path;
         std::string sound_content;

@@ -1,14 +1,17 @@
 # What ./dev fuzz runs. `copy` lists files, and folders whose content, to copy from the checkout into FOLDER.
 # Each case replaces one of `files`, which is then FILE in the command.
+# Analysis takes far longer than parsing, so with `read: [READER, INPUT]` most cases go through that reader alone.
 pipeline:
   copy: configs/pipelines
   files: [nvidia.yaml, mca.yaml, gpgpusim.yaml]
   command: [check, FILE]
 ncu-report:
+  read: [ncu, FILE]
   copy: tests/plugins/nvidia/ncu/data
   files: [constructed.ncu-rep]
   command: [analyze, FILE]
 ncu-text:
+  read: [ncu, FILE]
   copy: tests/plugins/nvidia/ncu/data
   files: [raw.csv, details.csv, gui.csv, plain.txt, source.csv]
   command: [analyze, FILE]
@@ -17,10 +20,12 @@ rules:
   files: [rules.yaml]
   command: [analyze, FOLDER/transpose.after.csv, --explain, --rules, FILE]
 amd-workload:
+  read: [amd-counters, FOLDER]
   copy: examples/amd/before
   files: [pmc_perf.csv, sysinfo.csv, SQ_INST_LEVEL_LDS.csv]
   command: [analyze, FOLDER]
 amd-long-form:
+  read: [amd-counters, FOLDER]
   copy: tests/plugins/amd/counters/data/long
   files: [pmc_perf.csv, roofline.csv, profiling_config.yaml]
   command: [amd, FOLDER, -b, "2"]
@@ -33,6 +38,7 @@ rocprofv3-results:
   files: [1_results.db, 1_results.json]
   command: [amd, FILE, -b, "2"]
 unit-dump:
+  read: [unit-dump, FOLDER]
   copy: examples/unit-dump
   files: [l1tex.json.gz, fb.json.gz, sm_instances.json.gz, sm.json.gz]
   command: [nvidia, FOLDER, --device, v100, --format, dot]
@@ -41,6 +47,7 @@ device-file:
   files: [my-gpu.ini, a100.yaml]
   command: [nvidia, FOLDER, --device, FILE]
 sqtt-streams:
+  read: [sqtt, FILE]
   copy: [examples/sqtt, tests/plugins/amd/sqtt/constructed]
   files: [row_sum.att, gfx12.att]
   command: [sqtt, FILE]
@@ -61,11 +68,13 @@ sqtt-files:
   files: [stats.csv, tokens.json]
   command: [sqtt, FILE]
 gpgpusim-log:
+  read: [gpgpusim, FILE]
   copy: tests/plugins/gpgpusim/data
   files: [visualizer.log, variables.txt, bookmarks.txt]
   command: [gpgpusim, FOLDER/visualizer.log, --variables, FOLDER/variables.txt, --bookmarks, FOLDER/bookmarks.txt,
             --plot, all, --plot, CFLOGglobalPTX]
 gpgpusim-run:
+  read: [gpgpusim, FOLDER]
   copy: [tests/plugins/gpgpusim/data/stdout.log, examples/gpgpusim/gtx480-gto/gpgpu_inst_stats.txt,
          examples/gpgpusim/tour.sm_60.ptx, examples/gpgpusim/tour.cu]
   files: [stdout.log, gpgpu_inst_stats.txt, tour.sm_60.ptx]
