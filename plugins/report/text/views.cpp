@@ -89,7 +89,7 @@ void draw_pivot(const Drawing& drawing, Page& page) {
 }
 
 std::string place_of(const Table& table, std::size_t row) {
-    const std::string file(base_name(table["file"].text(row)));
+    std::string file(base_name(table["file"].text(row)));
     if (!table["line"].has(row)) {
         return file;
     }

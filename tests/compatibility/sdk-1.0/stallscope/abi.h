@@ -148,7 +148,7 @@ typedef struct ss_host {
     ss_status (*add_view)(ss_context* context, ss_text view);
     /* A JSON object with the views, the main table and so on, valid until this context's next call of it. */
     ss_text (*description)(ss_context* context);
-    /* For a reader of saved results: adopts a description, and has the host skip the analysis. */
+    /* For a reader of saved results, once it has appended their tables: adopts their description. */
     ss_status (*restore)(ss_context* context, ss_text description);
 
     /* SS_ERROR lets the run go on, and makes its exit status 2. */

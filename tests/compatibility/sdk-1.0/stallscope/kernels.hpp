@@ -20,7 +20,7 @@ inline Column launch_cost(const Table& launches) {
 struct KernelGroup {
     std::string name;
     RowList rows;                   ///< in `launches`
-    double launches = 0; ///< more than the rows, where a row is the average of several `invocations`
+    double launches = 0;            ///< more than the rows, where a row is the average of several `invocations`
     std::vector<double> costs;      ///< those that are known, ascending
     double total = absent_number;   ///< over all launches
     std::size_t representative = 0; ///< the row of the first launch with the median cost (the lower of two)

@@ -92,8 +92,9 @@ inline std::optional<double> read_plain(const std::string& plain) {
 
 /// Most cells are a few digits with marks between them. One exact operation then gives the correctly rounded value.
 inline bool read_short(std::string_view text, Decimal decimal, int power, double& value) {
-    constexpr std::array<double, 23> powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                            1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    static constexpr std::array<double, 23> powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const char* at = text.data();
     const char* const end = at + text.size();
     std::uint64_t digits = 0;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace stallscope {
+
+/// The paths in a folder, sorted, so that no result depends on the file system's order.
+struct FolderEntries {
+    std::vector<std::string> files;
+    std::vector<std::string> folders;
+};
+
+/// Leaves out hidden names, such as the `._NAME` that macOS adds to archives. A folder that cannot be read is empty.
+inline FolderEntries folder_entries(const std::filesystem::path& folder) {
+    FolderEntries entries;
+    std::error_code failure;
+    for (std::filesystem::directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
+        std::error_code ignored;
+        if (at->path().filename().string().starts_with('.')) {
+            continue;
+        }
+        if (at->is_directory(ignored)) {
+            entries.folders.push_back(at->path());
+        } else if (at->is_regular_file(ignored)) {
+            entries.files.push_back(at->path());
+        }
+    }
+    std::sort(entries.files.begin(), entries.files.end());
+    std::sort(entries.folders.begin(), entries.folders.end());
+    return entries;
+}
+
+} // namespace stallscope
