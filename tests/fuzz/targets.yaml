@@ -68,7 +68,7 @@ sqtt-files:
   files: [stats.csv, tokens.json]
   command: [sqtt, FILE]
 gpgpusim-log:
-  read: [gpgpusim, FILE]
+  read: [gpgpusim, FOLDER/visualizer.log]
   copy: tests/plugins/gpgpusim/data
   files: [visualizer.log, variables.txt, bookmarks.txt]
   command: [gpgpusim, FOLDER/visualizer.log, --variables, FOLDER/variables.txt, --bookmarks, FOLDER/bookmarks.txt,

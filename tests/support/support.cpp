@@ -31,6 +31,7 @@ fs::path build_folder() {
 
 /// The build writes the source and corpus folders there, which keeps them out of the object files.
 std::string configured_path(std::size_t line, std::string_view relative) {
+    host::services(); // decorators ask for paths before main
     const std::string lines = read_whole(build_folder() / "tests/paths.txt");
     return (fs::path(split(lines, '\n').at(line)) / relative).lexically_normal();
 }
