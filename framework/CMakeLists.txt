@@ -16,3 +16,15 @@ add_executable(stallscope main.cpp)
 target_link_libraries(stallscope PRIVATE framework)
 set_target_properties(stallscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS stallscope RUNTIME DESTINATION bin)
+
+add_executable(parse_configs parse_configs.cpp)
+target_link_libraries(parse_configs PRIVATE framework)
+file(GLOB_RECURSE configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
+set(parsed ${PROJECT_BINARY_DIR}/${STALLSCOPE_DATA_DIR}/parsed)
+add_custom_command(OUTPUT configs-parsed DEPENDS parse_configs ${configs} COMMENT "Parsing the configuration"
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${parsed}
+  COMMAND parse_configs ${parsed} ${configs}
+  COMMAND ${CMAKE_COMMAND} -E touch configs-parsed VERBATIM)
+add_custom_target(parsed_configs DEPENDS configs-parsed)
+add_dependencies(stallscope parsed_configs)
+install(DIRECTORY ${parsed} DESTINATION ${STALLSCOPE_DATA_DIR})

@@ -1,6 +1,8 @@
 #include "documents/node_tree.hpp"
 
+#include "documents/parsed_configs.hpp"
 #include "io/input_file.hpp"
+#include "io/locations.hpp"
 
 #include <stallscope/context.hpp>
 
@@ -14,6 +16,7 @@
 #include <map>
 #include <mutex>
 #include <sstream>
+#include <unistd.h>
 
 namespace stallscope::host {
 namespace {
@@ -199,7 +202,10 @@ const ss_node* cached_yaml(const std::string& path) {
     const std::lock_guard lock(entry.mutex);
     if (!entry.tree) {
         InputFile file(path, {.text = true});
-        entry.tree = read_yaml(file.rest("yaml-bytes"), path);
+        const std::string_view yaml = file.rest("yaml-bytes");
+        const std::string copy = parsed_config_folder() + "/" + parsed_copy_name(yaml);
+        entry.tree = ::access(copy.c_str(), R_OK) == 0 ? read_parsed_copy(InputFile(copy, {}).rest(), path)
+                                                       : read_yaml(yaml, path);
     }
     return entry.tree->root();
 }

@@ -8,5 +8,6 @@ namespace stallscope::host {
 std::string_view version();
 std::string bundled_plugin_folder();
 std::string bundled_config_folder();
+std::string parsed_config_folder();
 
 } // namespace stallscope::host

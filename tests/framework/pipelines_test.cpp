@@ -1,3 +1,4 @@
+#include "documents/parsed_configs.hpp"
 #include "support/acme.hpp"
 
 #include <stallscope/text.hpp>
@@ -38,6 +39,18 @@ BOOST_AUTO_TEST_CASE(errors_give_the_line_and_the_nearest_name) {
     check_error("```yaml\nread: []\n```\n", {"p.yaml:1", "```"});
     check_error("help:\u00a0words\nread: []\n", {"no-break spaces"});
     check_error("", {"not a pipeline"});
+}
+
+BOOST_AUTO_TEST_CASE(a_parsed_copy_is_its_yaml_and_only_for_that_content) {
+    const std::string yaml = "a: [1.10, '2', true, ~, -.inf]\n\nb: {c: \"x\\ny\", d: []}\n";
+    const auto tree = host::read_parsed_copy(host::parsed_copy_of(*host::read_yaml(yaml, "first")), "second");
+    const Node root(tree->root());
+    BOOST_TEST(root.json().text() == R"({"a":[1.1,"2",true,null,"-inf"],"b":{"c":"x\u000ay","d":[]}})");
+    BOOST_TEST(root["a"].at(0).text() == "1.10");
+    BOOST_TEST(root["b"]["c"].place() == "second:3");
+    BOOST_TEST(host::parsed_copy_name(yaml) != host::parsed_copy_name(replace_all(yaml, "1.10", "1.11")));
+    const std::string bundled = host::parsed_copy_name(read_whole(source_path("configs/stages/diff.yaml")));
+    BOOST_TEST(std::filesystem::exists(build_path("share/stallscope/parsed/" + bundled)));
 }
 
 BOOST_AUTO_TEST_CASE(yaml_cannot_explode) {

@@ -123,7 +123,7 @@ bool looks_like_export(std::string_view text) {
 
 namespace {
 
-/// Lines, with a launch's row in one piece even if a quoted name in it has a line break, which is kept as `\n`.
+/// Lines, with a launch's row in one piece even if a quoted name in it has a line break. One inside it is kept as `\n`.
 class RowReader {
 public:
     RowReader(Context& context, const std::string& path) : lines_(context, path) {}
@@ -143,7 +143,8 @@ public:
             if (held_) {
                 break;
             }
-            joined_.append("\\n").append(text_);
+            const bool ends_cell = text_.starts_with('"') && !text_.starts_with("\"\"");
+            joined_.append(ends_cell ? "" : "\\n").append(text_);
             line.unterminated = lines_.unterminated();
         }
         line.text = joined_;
