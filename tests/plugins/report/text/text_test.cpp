@@ -72,14 +72,14 @@ BOOST_AUTO_TEST_CASE(a_kernels_name_stays_text) {
     BOOST_TEST(contains(report("=cmd()", "csv"), ",'=cmd(),"));
     BOOST_TEST(contains(report("-cmd|x!y", "csv"), ",'-cmd|x!y,"));
     BOOST_TEST(contains(report("-iterations=10", "csv"), ",-iterations=10,"));
-    BOOST_TEST(contains(report("a\"b\n", "csv"), ",\"a\"\"b\nc\","));
+    BOOST_TEST(contains(report("a\"b\n", "csv"), ",\"a\"\"b\n\","));
     BOOST_TEST(Results(report("a\"b\n\x1b", "json")).row("launches")["kernel"].text() == "a\"b\n\x1b");
 }
 
 BOOST_AUTO_TEST_CASE(a_line_break_in_an_exported_name_costs_no_launch) {
     const std::string text =
         "\"ID\",\"Kernel "
-        "Name\",\"gpu__time_duration.sum\"\n\"\",\"\",\"ns\"\n\"0\",\"a\"\"b\n\",\"5\"\n\"1\",\"c\",\"7\"\n";
+        "Name\",\"gpu__time_duration.sum\"\n\"\",\"\",\"ns\"\n\"0\",\"a\"\"b\nc\",\"5\"\n\"1\",\"c\",\"7\"\n";
     const Results results = results_of({"analyze", write("raw.csv", text)});
     BOOST_TEST(results.row("launches", {{"duration_ns", "5"}})["kernel"].text() == "a\"b\\nc");
     BOOST_TEST(results.table("launches").size() == 2U);
