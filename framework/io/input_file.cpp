@@ -57,7 +57,7 @@ InputFile::InputFile(std::string path, InputOptions options) : path_(std::move(p
     }
     // Twice, for a compressed report that was compressed again to be sent.
     for (int layer = 0; layer < 2 && is_packed(*source_); ++layer) {
-        source_ = unpacked(std::move(source_), path_, options.on_damage);
+        source_ = unpacked(std::move(source_), path_, layer == 0 ? file_size_ : 0, options.on_damage);
     }
     if (options.text) {
         source_ = decoded(std::move(source_), path_);

@@ -62,8 +62,9 @@ private:
 
 template <class Codec> class Unpacker : public Source {
 public:
-    Unpacker(std::unique_ptr<Source> packed, std::string path, DamageHandler on_damage)
-        : packed_(std::move(packed)), path_(std::move(path)), on_damage_(std::move(on_damage)) {}
+    Unpacker(std::unique_ptr<Source> packed, std::string path, std::size_t packed_size, DamageHandler on_damage)
+        : packed_(std::move(packed)), path_(std::move(path)), packed_size_(packed_size),
+          on_damage_(std::move(on_damage)) {}
 
 protected:
     std::size_t read_some(char* buffer, std::size_t capacity) override {
@@ -81,17 +82,26 @@ protected:
         }
         const auto size = static_cast<std::size_t>(out - buffer);
         total_ += size;
-        if (total_ > most_) {
+        if (total_ > most_ || is_bound_past_limit()) {
             throw InputError(path_, "its unpacked size is " + past_limit("unpacked-bytes"));
         }
         return size;
     }
 
 private:
+    /// Parsing gigabytes only to refuse them would take a minute, so after a fair sample the rate so far decides.
+    bool is_bound_past_limit() const {
+        constexpr std::size_t fair_sample = std::size_t{1} << 28U;
+        const auto used = static_cast<double>(packed_read_ - static_cast<std::size_t>(in_end_ - in_));
+        return total_ > fair_sample &&
+               static_cast<double>(total_) / used * static_cast<double>(packed_size_) > static_cast<double>(most_);
+    }
+
     void advance(char*& out, char* out_end) {
         if (in_ == in_end_) {
             in_ = block_.data();
             in_end_ = in_ + packed_->read(block_.data(), block_.size());
+            packed_read_ += static_cast<std::size_t>(in_end_ - in_);
         }
         const bool last = in_ == in_end_;
         const char* const before = out;
@@ -104,6 +114,8 @@ private:
 
     std::unique_ptr<Source> packed_;
     std::string path_;
+    std::size_t packed_size_;
+    std::size_t packed_read_ = 0;
     DamageHandler on_damage_;
     Codec codec_;
     std::string block_ = std::string(std::size_t{1} << 16U, '\0');
@@ -122,11 +134,12 @@ bool is_packed(Source& source) {
     return start.starts_with(gzip_magic) || start == zstd_magic;
 }
 
-std::unique_ptr<Source> unpacked(std::unique_ptr<Source> source, const std::string& path, DamageHandler on_damage) {
+std::unique_ptr<Source> unpacked(std::unique_ptr<Source> source, const std::string& path, std::size_t packed_size,
+                                 DamageHandler on_damage) {
     if (source->peek(gzip_magic.size()) == gzip_magic) {
-        return std::make_unique<Unpacker<Gzip>>(std::move(source), path, std::move(on_damage));
+        return std::make_unique<Unpacker<Gzip>>(std::move(source), path, packed_size, std::move(on_damage));
     }
-    return std::make_unique<Unpacker<Zstd>>(std::move(source), path, std::move(on_damage));
+    return std::make_unique<Unpacker<Zstd>>(std::move(source), path, packed_size, std::move(on_damage));
 }
 
 } // namespace stallscope::host

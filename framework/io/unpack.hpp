@@ -11,7 +11,8 @@ using DamageHandler = std::function<void(const std::string& reason)>;
 
 bool is_packed(Source& source);
 
-/// Unpacks gzip or zstd, of any number of members.
-std::unique_ptr<Source> unpacked(std::unique_ptr<Source> source, const std::string& path, DamageHandler on_damage);
+/// Unpacks gzip or zstd, of any number of members. `packed_size` is 0 if it is not known.
+std::unique_ptr<Source> unpacked(std::unique_ptr<Source> source, const std::string& path, std::size_t packed_size,
+                                 DamageHandler on_damage);
 
 } // namespace stallscope::host

@@ -96,6 +96,16 @@ BOOST_AUTO_TEST_CASE(limits_refuse_and_can_be_changed) {
                   {"--limit nesting"});
 }
 
+BOOST_AUTO_TEST_CASE(a_file_bound_past_the_limit_is_refused_before_it_gets_there) {
+    const std::string member = raw_bytes(write("blank.zst", std::string(std::size_t{1} << 25U, ' ')));
+    std::string bomb = raw_bytes(write("head.zst", R"({"schema": 1, "tables":)"));
+    for (int count = 0; count < 200; ++count) {
+        // Damage after 512 MB, well below the limit, shows whether the reader came that far.
+        bomb += count == 16 ? "damage" : member;
+    }
+    check_refusal({"analyze", write("bomb", bomb)}, {"--limit unpacked-bytes"});
+}
+
 BOOST_AUTO_TEST_CASE(inputs_merge_in_order_and_a_bad_one_costs_only_itself) {
     const Results results =
         results_of(with_acme({"analyze", write("a", plain_profile()), write("bad", acme_profile("x,1,1\ny,z,1\n")),
