@@ -91,7 +91,7 @@ protected:
 private:
     /// Parsing gigabytes only to refuse them would take a minute, so after a fair sample the rate so far decides.
     bool is_bound_past_limit() const {
-        constexpr std::size_t fair_sample = std::size_t{1} << 28U;
+        constexpr std::size_t fair_sample = std::size_t{1} << 26U;
         const auto used = static_cast<double>(packed_read_ - static_cast<std::size_t>(in_end_ - in_));
         return total_ > fair_sample &&
                static_cast<double>(total_) / used * static_cast<double>(packed_size_) > static_cast<double>(most_);
