@@ -14,6 +14,8 @@ function(stallscope_test name)
   target_link_libraries(${name}_test PRIVATE test_support)
   add_dependencies(${name}_test stallscope)
   add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp)
 endfunction()
 
 configure_file(support/paths.txt.in ${CMAKE_CURRENT_BINARY_DIR}/paths.txt)
