@@ -110,7 +110,7 @@ bool Profile::wants(std::size_t number, const Launch& launch) const {
 }
 
 void Profile::add(Launch launch) {
-    constexpr std::size_t rows_per_flush = 512;
+    constexpr std::size_t rows_per_flush = 256;
     const std::size_t number = entries_.size();
     entries_.push_back({launch.kernel, wants(number, launch)});
     for (const std::string& range : launch.nvtx) {
@@ -121,10 +121,11 @@ void Profile::add(Launch launch) {
     }
     complete(launch);
     add_launch_row(number, launch);
-    add_counter_row(number, launch);
+    counters_[0].push(number);
     for (const auto& [opcode, count] : launch.opcodes) {
         opcodes_.add(number, opcode, count);
     }
+    unflushed_.push_back(std::move(launch));
     if (++kept_ % rows_per_flush == 0) {
         flush();
     }
@@ -160,26 +161,39 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
     }
 }
 
-void Profile::add_counter_row(std::size_t number, const Launch& launch) {
-    const std::size_t row = counters_[0].size();
-    counters_[0].push(number);
-    for (std::size_t position = 0; position < launch.counters.size(); ++position) {
-        const double value = launch.counters[position];
-        if (!std::isfinite(value)) {
-            continue;
-        }
-        Counter& counter = known_[position];
-        if (counter.cells == nullptr) {
+void Profile::move_counters_to_columns() {
+    constexpr std::size_t counters_per_task = 32; // a few cache lines of each launch
+    const auto figure = [](const Launch& launch, std::size_t position) {
+        return std::isfinite(launch.get(position)) ? launch.get(position) : absent_number;
+    };
+    for (std::size_t position = 0; position < known_.size(); ++position) {
+        const auto has_figure = [&](const Launch& launch) { return !std::isnan(figure(launch, position)); };
+        if (Counter& counter = known_[position];
+            counter.cells == nullptr && std::ranges::any_of(unflushed_, has_figure)) {
             counter.cells = &counters_.column(counter.field).cells<double>();
         }
-        if (counter.cells->size() != row) {
-            counter.cells->resize(row, absent_number);
-        }
-        counter.cells->push_back(value);
     }
+    const auto move_some = [&](std::size_t task) {
+        std::vector<std::pair<std::size_t, double*>> columns;
+        const std::size_t end = std::min(known_.size(), (task + 1) * counters_per_task);
+        for (std::size_t position = task * counters_per_task; position < end; ++position) {
+            if (std::vector<double>* cells = known_[position].cells) {
+                cells->resize(unflushed_.size());
+                columns.emplace_back(position, cells->data());
+            }
+        }
+        for (const Launch& launch : unflushed_) {
+            for (auto& [position, cell] : columns) {
+                *cell++ = figure(launch, position);
+            }
+        }
+    };
+    context_->parallel_for((known_.size() + counters_per_task - 1) / counters_per_task, move_some);
+    unflushed_.clear();
 }
 
 void Profile::flush() {
+    move_counters_to_columns();
     for (Rows* rows : {&launches_, &counters_, &opcodes_}) {
         if (rows->size() != 0) {
             context_->append(*rows);

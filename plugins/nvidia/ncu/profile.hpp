@@ -64,7 +64,7 @@ private:
     bool passes_filters(std::size_t number, const Launch& launch) const;
     void complete(Launch& launch);
     void add_launch_row(std::size_t number, const Launch& launch);
-    void add_counter_row(std::size_t number, const Launch& launch);
+    void move_counters_to_columns();
     void flush();
     [[noreturn]] void refuse_filters(const std::string& path) const;
 
@@ -77,6 +77,7 @@ private:
 
     TextMap<std::size_t> positions_;
     std::vector<Counter> known_;
+    std::vector<Launch> unflushed_;
     Rows launches_;
     Rows counters_;
     Rows opcodes_;
