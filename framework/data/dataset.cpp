@@ -181,11 +181,11 @@ void Dataset::count_keys() {
     }
 }
 
-std::vector<std::string> Dataset::input_names() const {
+std::set<std::string> Dataset::input_names() const {
     const Column input = view("launches")["input"];
-    std::vector<std::string> names(input.dictionary_size());
-    for (std::int32_t code = 0; std::string & name : names) {
-        name = input.word(code++);
+    std::set<std::string> names;
+    for (std::size_t code = 0; code < input.dictionary_size(); ++code) {
+        names.emplace(input.word(static_cast<std::int32_t>(code)));
     }
     return names;
 }
@@ -203,21 +203,25 @@ void Dataset::rename_input(const std::string& from, const std::string& to) {
     diagnostics.rename_input(from, to);
 }
 
-void Dataset::merge(Dataset other) {
-    const std::vector<std::string> taken = input_names();
-    const std::vector<std::string> incoming_names = other.input_names();
-    const auto is_in = [](const std::vector<std::string>& names, const std::string& name) {
-        return std::find(names.begin(), names.end(), name) != names.end();
-    };
-    for (const std::string& name : incoming_names) {
-        if (is_in(taken, name)) {
-            std::string fresh = name;
-            for (int use = 2; is_in(taken, fresh) || is_in(incoming_names, fresh); ++use) {
-                fresh = name + " (" + std::to_string(use) + ")";
-            }
+void Dataset::claim_input_names(Dataset& other) {
+    if (taken_names_.empty()) {
+        taken_names_ = input_names();
+    }
+    const std::set<std::string> incoming = other.input_names();
+    for (const std::string& name : incoming) {
+        std::string fresh = name;
+        for (int use = 2; taken_names_.contains(fresh) || (fresh != name && incoming.contains(fresh)); ++use) {
+            fresh = name + " (" + std::to_string(use) + ")";
+        }
+        if (fresh != name) {
             other.rename_input(name, fresh);
         }
+        taken_names_.insert(std::move(fresh));
     }
+}
+
+void Dataset::merge(Dataset other) {
+    claim_input_names(other);
     for (auto& incoming : other.tables_) {
         for (const std::string& key : incoming->keys()) {
             if (key_ends_[key] != 0) {

@@ -5,6 +5,7 @@
 #include "data/stored_table.hpp"
 
 #include <map>
+#include <set>
 
 namespace stallscope::host {
 
@@ -43,12 +44,14 @@ public:
 private:
     StoredTable& table(std::string_view name);
     StoredTable& existing(std::string_view name) const;
-    std::vector<std::string> input_names() const;
+    std::set<std::string> input_names() const;
+    void claim_input_names(Dataset& other);
     void rename_input(const std::string& from, const std::string& to);
 
     std::vector<std::unique_ptr<StoredTable>> tables_;
     /// One past the greatest value that each key has had. Dropped rows count, so that a filter renumbers nothing.
     std::map<std::string, std::int64_t> key_ends_;
+    std::set<std::string> taken_names_; ///< of the inputs merged so far
 };
 
 } // namespace stallscope::host
