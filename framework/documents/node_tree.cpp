@@ -1,6 +1,8 @@
 #include "documents/node_tree.hpp"
 
 #include <algorithm>
+#include <set>
+#include <span>
 #include <utility>
 
 namespace stallscope::host {
@@ -32,6 +34,29 @@ void NodeTree::repeat(const ss_node& original) { add(original); }
 void NodeTree::open(std::uint32_t kind, std::uint32_t line) {
     ss_node* node = add({sizeof(ss_node), kind, {}, {}, 0, file_, line, 0, nullptr});
     open_.push_back({node, unclosed_.size()});
+}
+
+void NodeTree::expand_merge_key() {
+    const auto key_of = [](const ss_node* node) { return std::string_view(node->key.data, node->key.size); };
+    const auto children = [](const ss_node* node) { return std::span(node->children, node->child_count); };
+    const auto own = std::span(unclosed_).subspan(open_.back().first_child);
+    const auto merge = std::ranges::find(own, "<<", key_of);
+    if (merge == own.end()) {
+        return;
+    }
+    const auto sources = (*merge)->kind == SS_LIST ? children(*merge) : std::span(&*merge, 1);
+    if (std::ranges::any_of(sources, [](const ss_node* source) { return source->kind != SS_MAP; })) {
+        return; // its reader will name the unknown key
+    }
+    std::set<std::string_view> taken;
+    std::ranges::transform(own, std::inserter(taken, taken.end()), key_of);
+    std::vector<const ss_node*> brought;
+    for (const ss_node* source : sources) {
+        std::ranges::copy_if(children(source), std::back_inserter(brought),
+                             [&](const ss_node* entry) { return taken.insert(key_of(entry)).second; });
+    }
+    const auto place = unclosed_.erase(unclosed_.end() - (own.end() - merge));
+    unclosed_.insert(place, brought.begin(), brought.end());
 }
 
 const ss_node* NodeTree::close() {

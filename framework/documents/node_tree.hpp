@@ -20,6 +20,8 @@ public:
     /// Adds a value again, sharing its children.
     void repeat(const ss_node& original);
     void open(std::uint32_t kind, std::uint32_t line = 0);
+    /// Replaces YAML's key `<<` in the open map by the entries that it brings and the map lacks.
+    void expand_merge_key();
     const ss_node* close();
 
     std::size_t depth() const { return open_.size(); }

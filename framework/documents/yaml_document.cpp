@@ -81,7 +81,10 @@ public:
         open(SS_MAP, mark, anchor);
     }
     void OnSequenceEnd() override { close(); }
-    void OnMapEnd() override { close(); }
+    void OnMapEnd() override {
+        tree_->expand_merge_key();
+        close();
+    }
 
     [[noreturn]] void fail(const YAML::Mark& mark, const std::string& message) const {
         throw InputError(std::string(file_) + ":" + std::to_string(std::max(mark.line, 0) + 1), message);

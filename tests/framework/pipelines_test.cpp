@@ -53,6 +53,16 @@ BOOST_AUTO_TEST_CASE(a_parsed_copy_is_its_yaml_and_only_for_that_content) {
     BOOST_TEST(std::filesystem::exists(build_path("share/stallscope/parsed/" + bundled)));
 }
 
+BOOST_AUTO_TEST_CASE(a_merge_key_brings_what_the_map_lacks) {
+    const auto tree = host::read_yaml("a: &a {x: 1, y: 2}\nb: &b {y: 3, z: 4}\n"
+                                      "one: {w: 0, <<: *a, y: 5}\nboth: {<<: [*a, *b]}\n",
+                                      "merge");
+    const Node root(tree->root());
+    BOOST_TEST(root["one"].json().text() == R"({"w":0,"x":1,"y":5})");
+    BOOST_TEST(root["both"].json().text() == R"({"x":1,"y":2,"z":4})");
+    check_error("read:\n  - {use: acme, <<: 5}\n", {"p.yaml:2", "<<"});
+}
+
 BOOST_AUTO_TEST_CASE(yaml_cannot_explode) {
     std::string laughs = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n";
     for (int level = 1; level < 12; ++level) {
