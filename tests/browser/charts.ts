@@ -24,7 +24,7 @@ async function tellsFigures(page: Page): Promise<void> {
     const stack = ["cycle 10,000", "total", "18", "wait", "8", "issue", "6", "transpose(float*, int)", "4"];
     assert.deepEqual(await tip("states", 0.505, 0.5), stack);
     assert.deepEqual(await tip("cores", 0.505, 0.7), ["load", "50.00%", "core", "7", "cycle", "10,000"]);
-    assert.deepEqual((await tip("spans", 0.02, 0.4)).slice(0, 5), ["issue", "issue", "900 cycle", "wave", "wave 1"]);
+    assert.deepEqual((await tip("spans", 0.02, 0.4)).slice(0, 5), ["issue", "issue", "900 cycles", "wave", "wave 1"]);
     assert.deepEqual(await tip("samples", 0, 0.5), ["cycle 0", "ipc", "2", "read", "0 B/s"]);
     await card(page, "roofline").getByRole("button", { name: "Show the figures as a table" }).click();
     assert.deepEqual(await cells(card(page, "roofline")), [["transpose(float*, int)", "0.25", "200 Gop/s"]]);

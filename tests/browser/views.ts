@@ -51,7 +51,7 @@ async function foldsTheTree(page: Page): Promise<void> {
     assert.equal(await nodes.count(), 1);
     await tree.getByRole("button", { name: "Unfold every node" }).click();
     const looks = await Promise.all(
-        ["80.00%", "60.00%", "450 cycle"].map((text) =>
+        ["80.00%", "60.00%", "450 cycles"].map((text) =>
             tree
                 .getByText(text)
                 .evaluate((at) => [getComputedStyle(at).fontStyle, getComputedStyle(at, "::before").content]),
@@ -99,7 +99,7 @@ function oddFigures(): Results {
 
 async function formatsFigures(page: Page): Promise<void> {
     assert.deepEqual((await cells(card(page, "figures"))).flat(), [
-        ...["1.23 kB/s", "0.01%", "0.000123", "inf", "-", "1234567", "2.50 GHz", "-1.50 µs", "12,346 cycle"],
+        ...["1.23 kB/s", "0.01%", "0.000123", "inf", "-", "1234567", "2.50 GHz", "-1.50 µs", "12,346 cycles"],
     ]);
     const wide = await cells(card(page, "wide"));
     assert.deepEqual([wide.length, wide[2]], [19, ["c2", "2 kB"]], "one wide row is turned on its side");

@@ -119,6 +119,7 @@ BOOST_AUTO_TEST_CASE(figures_are_shown_with_their_unit) {
     BOOST_TEST(format_value(3.2e9, "byte/s") == "3.20 GB/s");
     BOOST_TEST(format_value(-1234567, "") == "-1,234,567");
     BOOST_TEST(format_value(18688, "address") == "0x4900");
+    BOOST_TEST(format_value(450, "cycle") == "450 cycles");
     BOOST_TEST(format_value(absent_number, "ns") == "-");
 }
 

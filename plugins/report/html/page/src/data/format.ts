@@ -60,7 +60,7 @@ export function formatValue(value: number, unit = ""): string {
     if (unit === "address" && value >= 0) {
         return `0x${Math.trunc(value).toString(16)}`;
     }
-    const [scaled, name] = rescale(value, stepsOf(unit) ?? [unit]);
+    const [scaled, name] = rescale(value, stepsOf(unit) ?? [unit === "cycle" && value !== 1 ? "cycles" : unit]);
     return `${formatNumber(scaled)} ${name}`.trimEnd();
 }
 
