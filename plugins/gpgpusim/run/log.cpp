@@ -25,6 +25,12 @@ std::vector<double> Variable::dense(const Row& row, std::size_t samples) const {
 }
 
 TimeAxis::TimeAxis(std::vector<double> raw_cycles) : cycles_(std::move(raw_cycles)) {
+    double interval = 0;
+    for (double previous = 0; double& cycle : cycles_) {
+        cycle = is_absent(cycle) ? previous + interval : cycle;
+        interval = cycle > previous ? cycle - previous : interval;
+        previous = cycle;
+    }
     for (std::size_t sample = 1; sample <= cycles_.size(); ++sample) {
         if (sample == cycles_.size() || cycles_[sample] <= cycles_[sample - 1]) {
             segment_ends_.push_back(sample);

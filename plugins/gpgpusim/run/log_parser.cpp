@@ -17,15 +17,25 @@ constexpr std::string_view clock_key = "globalcyclecount";
 constexpr std::string_view cflog_prefix = "cflog";
 constexpr std::size_t most_keys = 4096;
 
+/// The simulator's own lines from the clock to the end of a sample.
+bool closes_sample(std::string_view key) {
+    constexpr std::array<std::string_view, 5> keys{clock_key, "globalinsncount", "globaltotinsncount", "ldmemlatdist",
+                                                   "stmemlatdist"};
+    return std::ranges::find(keys, key) != keys.end();
+}
+
 struct Key {
     Key(std::string_view as_written, const Definition& definition, bool after)
-        : spelling(as_written), builder(definition), is_clock(definition.key == clock_key), follows_clock(after) {}
+        : spelling(as_written), builder(definition), is_clock(definition.key == clock_key),
+          closes(closes_sample(definition.key)), follows_clock(after && !is_clock) {}
 
     std::string spelling;
     VariableBuilder builder;
     bool is_clock;
+    bool closes;
     bool follows_clock;
-    Key* next = nullptr; ///< the key that came after this one last time
+    std::uint32_t clock_lines = 0; ///< when it last came
+    Key* next = nullptr;           ///< the key that came after this one last time
     std::size_t line_length = 0;
     bool was_negative = false;
 };
@@ -82,6 +92,11 @@ private:
     }
 
     void record(Key& key) {
+        if (key.closes && key.follows_clock && key.clock_lines == clock_lines_ && previous_ != &key) {
+            context_.warn(lines_.place(), "this sample has no globalcyclecount line; its cycle is estimated");
+            ++clock_lines_;
+        }
+        key.clock_lines = clock_lines_;
         const std::uint32_t sample = clock_lines_ - (key.follows_clock ? 1 : 0);
         if (const std::string_view wanted = key.builder.add(sample, numbers_, has_commas_); !wanted.empty()) {
             skipped_.add(key.spelling + " takes " + std::string(wanted));
@@ -152,10 +167,15 @@ private:
         const Definition definition = definition_of(spelling, lower);
         Key*& key = by_name_[definition.key];
         if (key == nullptr) {
-            const bool after = previous_ != nullptr && (previous_->is_clock || previous_->follows_clock);
-            key = &keys_.emplace_back(spelling, definition, after);
+            key = &keys_.emplace_back(spelling, definition, follows_clock(definition));
         }
         return by_name_[lower] = key;
+    }
+
+    /// A new key is on the side of the line before it, except the latency, which opens a sample if nothing else does.
+    bool follows_clock(const Definition& definition) const {
+        const bool after = previous_ != nullptr && (previous_->is_clock || previous_->follows_clock);
+        return after && !(definition.key == "averagemflatency" && previous_->closes);
     }
 
     Definition definition_of(std::string_view spelling, const std::string& lower) const {

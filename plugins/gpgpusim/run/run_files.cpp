@@ -13,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t head_bytes = std::size_t{1} << 16U;
+constexpr std::size_t most_searched = std::size_t{1} << 22U;
 constexpr std::string_view log_prefix = "gpgpusim_visualizer";
 
 bool is_file(const fs::path& path) {
@@ -29,13 +30,18 @@ FileKind kind_of_name(std::string_view path) {
 
 /// Whatever cannot be read is left for the file's own parser to report.
 FileKind kind_of_file(Context& context, const std::string& path) {
-    std::string head;
+    FileKind kind = FileKind::unknown;
     try {
-        Input(context, path).append_to(head, head_bytes);
+        Input input(context, path);
+        std::string head;
+        // A job script's own output can push the simulator's far down.
+        while (kind == FileKind::unknown && head.size() < most_searched && head.find('\0') == std::string::npos &&
+               input.append_to(head, std::max(head_bytes, head.size())) != 0) {
+            kind = kind_of_text(head);
+        }
     } catch (const InputError&) {
         return kind_of_name(path);
     }
-    const FileKind kind = kind_of_text(head);
     return kind != FileKind::unknown ? kind : kind_of_name(path);
 }
 
@@ -51,8 +57,9 @@ std::string latest_of(Context& context, std::vector<std::string> paths) {
     if (paths.empty()) {
         return {};
     }
-    std::stable_sort(paths.begin(), paths.end(),
-                     [](const std::string& a, const std::string& b) { return time_in_name(a) < time_in_name(b); });
+    // The length puts job app.o10 after app.o9.
+    std::ranges::stable_sort(paths, {},
+                             [](const std::string& path) { return std::pair(time_in_name(path), path.size()); });
     for (std::size_t at = 0; at + 1 < paths.size(); ++at) {
         context.warn(paths[at], "passed over for " + std::string(base_name(paths.back())) +
                                     " in the same folder; name it as an input to read it");
@@ -84,7 +91,7 @@ bool is_code(const fs::path& path) {
 } // namespace
 
 FileKind kind_of_text(std::string_view text) {
-    const std::string head = "\n" + to_lower(text.substr(0, head_bytes));
+    const std::string head = "\n" + to_lower(text.substr(0, most_searched));
     const auto has_any = [&](std::initializer_list<std::string_view> marks) {
         return std::any_of(marks.begin(), marks.end(), [&](std::string_view mark) { return contains(head, mark); });
     };

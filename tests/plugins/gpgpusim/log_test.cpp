@@ -135,6 +135,23 @@ BOOST_AUTO_TEST_CASE(mistakes_are_named) {
     check_refusal({"gpgpusim", scratch.write("prose.txt", "Some prose.\n")}, {"prose.txt", "no samples"});
 }
 
+BOOST_AUTO_TEST_CASE(a_lost_clock_line_shifts_nothing) {
+    for (const std::string lost : {"", "globalcyclecount: 300x\n"}) {
+        const Results results =
+            read_log(sample(100, 1, "Ltworeadmiss: 5\n") + sample(200, 2, "Ltworeadmiss: 6\n") + "Ltworeadmiss: 7\n" +
+                     lost + "globalinsncount: 3\n" + sample(400, 4, "Ltworeadmiss: 8\n"));
+        BOOST_TEST(cells(results.rows("series"), "cycle") == "100 200 300 400");
+        BOOST_TEST(cells(results.rows("series"), "L2ReadMiss") == "5 6 7 8");
+        BOOST_TEST(cells(results.rows("series"), "instructions") == "1 2 3 4");
+        BOOST_TEST(results.says("its cycle is estimated"));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_late_latency_may_open_its_sample) {
+    const Results results = read_log(sample(100, 1) + sample(200, 2) + sample(300, 3, "averagemflatency: 5\n"));
+    BOOST_TEST(cells(results.rows("series"), "averagemflatency") == "- - 5");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace

@@ -131,6 +131,18 @@ BOOST_AUTO_TEST_CASE(a_folder_gives_its_latest_log) {
     BOOST_TEST(results.says("passed over"));
 }
 
+BOOST_AUTO_TEST_CASE(the_latest_job_is_found_below_its_scripts_output) {
+    const Scratch scratch;
+    std::string chatter;
+    for (int line = 0; line < 10000; ++line) {
+        chatter += "make: compiling another file\n";
+    }
+    scratch.write("app.o9", block("old", ""));
+    scratch.write("app.o10", chatter + block("new", ""));
+    BOOST_TEST(results_of({"gpgpusim", scratch.path()}).row("launches")["kernel"].text() == "new");
+    BOOST_TEST(results_of({"analyze", scratch.path("app.o10")}).row("launches")["kernel"].text() == "new");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace
