@@ -14,7 +14,7 @@ public:
                 .options = {{"fail_on", "text[]", "gates, such as 'duration_ns > 5%'"},
                             {"match", "text[]", "OLD=NEW pairs a renamed kernel"}},
                 .needs = {"base/launches", "new/launches"},
-                .makes = {"changes", "movers", "finding_changes", "change_tree", "gates"},
+                .makes = {"changes", "shape_changes", "movers", "finding_changes", "change_tree", "gates"},
                 .after_merge = true};
     }
 
@@ -32,9 +32,16 @@ public:
     void analyze(Context& context) override {
         const Side base = read_side(context, "base/");
         const Side next = read_side(context, "new/");
-        if (base.devices != next.devices && !base.devices.empty() && !next.devices.empty()) {
-            context.warn({}, "the devices differ (" + base.devices + " against " + next.devices +
-                                 "), so a change need not come from the code");
+        for (const auto& [name, member] : {std::pair{"devices", &Side::devices}, {"iterations", &Side::iterations}}) {
+            if (base.*member != next.*member && !(base.*member).empty() && !(next.*member).empty()) {
+                context.warn({}, std::string("the ") + name + " differ (" + base.*member + " against " + next.*member +
+                                     "), so a change need not come from the code");
+            }
+        }
+        if (std::max(base.counters, next.counters) > 2 * std::min(base.counters, next.counters) &&
+            base.counters * next.counters != 0) {
+            context.warn({}, std::string(base.counters < next.counters ? "the base" : "the new") +
+                                 " input has far fewer counters, so a finding may go or come for that reason alone");
         }
         const Comparison comparison{&base, &next, match_kernels(base, next, renames_),
                                     pair_of(&base.whole_run, &next.whole_run)};

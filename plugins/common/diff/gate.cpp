@@ -47,6 +47,16 @@ std::vector<const Pair*> judged_by(const Gate& gate, const std::vector<Pair>& pa
     return judged;
 }
 
+void fail(Context& context, Rows& rows, const Gate& gate, const Change& change, const std::string& kernel,
+          const std::string& shape) {
+    const std::string& unit = change.figure().unit;
+    rows.add(gate.text(), "failed", kernel + shape, change.before(), change.after(), change.ratio(), unit);
+    context.trip_gate(fmt::format("{}: {}{} went from {} to {} ({:+.1f}%)", gate.text(),
+                                  kernel.empty() ? "the run" : shortened(kernel, name_width), shape,
+                                  format_value(change.before(), unit), format_value(change.after(), unit),
+                                  100 * (change.ratio() - 1)));
+}
+
 } // namespace
 
 Gate::Gate(std::string_view text) : text_(trim(text)) {
@@ -92,12 +102,13 @@ void apply_gates(Context& context, const std::vector<Gate>& gates, const std::ve
                 refuse_absent(gate, *pair);
             }
             if (gate.trips(*change)) {
-                const std::string& unit = change->figure().unit;
-                rows.add(gate.text(), "failed", pair->name(), change->before(), change->after(), change->ratio(), unit);
-                context.trip_gate(fmt::format("{}: {} went from {} to {} ({:+.1f}%)", gate.text(),
-                                              pair == &whole_run ? "the run" : shortened(pair->name(), name_width),
-                                              format_value(change->before(), unit), format_value(change->after(), unit),
-                                              100 * (change->ratio() - 1)));
+                fail(context, rows, gate, *change, pair->name(), "");
+                continue;
+            }
+            for (const auto& [shape, own] : pair->shapes) { // the median may be of a shape that did not change
+                if (own.figure().name == gate.figure() && gate.trips(own)) {
+                    fail(context, rows, gate, own, pair->name(), fmt::format(" with {}", shape));
+                }
             }
         }
         if (rows.size() == rows_before) {

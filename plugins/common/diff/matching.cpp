@@ -164,6 +164,13 @@ Pair pair_of(const Kernel* base, const Kernel* next) {
             pair.changes[found->second].*side = &figure;
         }
     }
+    if (pair.is_matched() && base->cost_by_shape.size() + next->cost_by_shape.size() > 2) {
+        for (const auto& [shape, cost] : base->cost_by_shape) {
+            if (const auto found = next->cost_by_shape.find(shape); found != next->cost_by_shape.end()) {
+                pair.shapes.emplace_back(shape, Change{&cost, &found->second});
+            }
+        }
+    }
     return pair;
 }
 

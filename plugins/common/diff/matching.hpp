@@ -23,6 +23,8 @@ struct Pair {
     const Kernel* base = nullptr;
     const Kernel* next = nullptr;
     std::vector<Change> changes{};
+    /// The cost of each grid and block that both sides launch, if either launches several.
+    std::vector<std::pair<std::string_view, Change>> shapes{};
 
     bool is_matched() const { return base != nullptr && next != nullptr; }
     const std::string& name() const { return next != nullptr ? next->name : base->name; }

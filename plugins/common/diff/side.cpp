@@ -1,5 +1,7 @@
 #include "side.hpp"
 
+#include "spread.hpp"
+
 #include <stallscope/kernels.hpp>
 
 #include <set>
@@ -8,30 +10,26 @@ namespace stallscope::diff {
 namespace {
 
 /// Nothing is added for a figure that no launch has.
-void add_figure(Kernel& kernel, Figure figure, const Column& column, const RowList& rows) {
-    std::vector<double> values(rows.size());
-    std::transform(rows.begin(), rows.end(), values.begin(), [&](std::size_t row) { return column.number(row); });
-    values = sorted_present(std::move(values));
-    if (values.empty()) {
-        return;
+void add_figure(Kernel& kernel, Figure figure, const Column& column, const Repeats& repeats) {
+    if (summarise(figure, column, repeats)) {
+        kernel.figures.push_back(std::move(figure));
     }
-    figure.median = quantile(values, 0.5);
-    constexpr std::size_t enough_for_quartiles = 5;
-    if (values.size() >= enough_for_quartiles) { // Tukey's outer fences
-        const double lower = quantile(values, 0.25);
-        const double upper = quantile(values, 0.75);
-        const double reach = 3 * (upper - lower);
-        std::erase_if(values, [&](double value) { return value < lower - reach || value > upper + reach; });
+}
+
+std::string shape_of(const Table& launches, std::size_t row) {
+    std::vector<std::string> parts;
+    for (const std::string name : {"grid", "block"}) {
+        if (launches[name].has(row)) {
+            parts.push_back(name + " " + launches[name].string(row));
+        }
     }
-    figure.low = quantile(values, 0);
-    figure.high = quantile(values, 1);
-    kernel.figures.push_back(std::move(figure));
+    return join(parts, ", ");
 }
 
 std::string distinct(const Column& column) {
-    std::set<std::string_view> words;
+    std::set<std::string> words;
     for (std::size_t row = 0; row < column.size(); ++row) {
-        words.insert(column.text(row));
+        words.insert(column.string(row));
     }
     words.erase("");
     return join(words, ", ");
@@ -44,15 +42,11 @@ public:
           groups_(group_kernels(launches_)) {
         side_.input = distinct(launches_["input"]);
         side_.devices = distinct(launches_["device"]);
+        side_.iterations = distinct(table("counters")["iterations"]);
         side_.cost = launch_cost(launches_).name();
-        const Column launch = launches_["launch"];
+        side_.counters = table("counters").columns().size();
         for (const KernelGroup& group : groups_) {
-            for (const std::size_t row : group.rows) {
-                kernel_of_launch_.emplace(launch.integer(row).value_or(-1), side_.kernels.size());
-            }
-            kernel_of_name_.emplace(group.name, side_.kernels.size());
-            side_.kernels.push_back(
-                {group.name, group.rows.size(), table("launches")["slot"].string(group.representative)});
+            add_kernel(group);
         }
     }
 
@@ -72,6 +66,47 @@ public:
     }
 
 private:
+    struct Launch {
+        std::size_t kernel = 0;
+        std::size_t shape = 0;
+        double weight = 1;
+    };
+
+    void add_kernel(const KernelGroup& group) {
+        const Column invocations = launches_["invocations"];
+        const Column number = launches_["launch"];
+        std::map<std::string, RowList> shapes;
+        for (const std::size_t row : group.rows) {
+            RowList& alike = shapes[shape_of(launches_, row)];
+            alike.push_back(row);
+            known_.emplace(
+                number.integer(row).value_or(-1),
+                Launch{side_.kernels.size(), alike.front(), invocations.has(row) ? invocations.number(row) : 1});
+        }
+        kernel_of_name_.emplace(group.name, side_.kernels.size());
+        Kernel& added = side_.kernels.emplace_back(Kernel{group.name, static_cast<std::size_t>(group.launches),
+                                                          launches_["slot"].string(group.representative)});
+        const Column cost = launch_cost(launches_);
+        for (const auto& [shape, rows] : shapes) {
+            Figure figure{side_.cost, side_.cost, "launches", std::string(cost.unit())};
+            if (summarise(figure, cost, repeats_of(launches_, rows))) {
+                added.cost_by_shape.emplace(shape, std::move(figure));
+            }
+        }
+    }
+
+    Repeats repeats_of(const Table& source, const RowList& rows) const {
+        const Column number = source["launch"];
+        Repeats repeats{rows, {}, {}};
+        for (const std::size_t row : rows) {
+            const auto found = known_.find(number.integer(row).value_or(-1));
+            const Launch launch = found != known_.end() ? found->second : Launch();
+            repeats.weights.push_back(launch.weight);
+            repeats.shapes.push_back(launch.shape);
+        }
+        return repeats;
+    }
+
     Table table(const std::string& name) const { return context_->table(prefix_ + name); }
     Kernel& kernel(std::size_t position) {
         return position < side_.kernels.size() ? side_.kernels[position] : side_.whole_run;
@@ -83,9 +118,8 @@ private:
         const Column name = source["kernel"];
         std::vector<RowList> rows(side_.kernels.size() + 1);
         for (std::size_t row = 0; row < source.rows(); ++row) {
-            if (const auto found = kernel_of_launch_.find(launch.integer(row).value_or(-1));
-                found != kernel_of_launch_.end()) {
-                rows[found->second].push_back(row);
+            if (const auto found = known_.find(launch.integer(row).value_or(-1)); found != known_.end()) {
+                rows[found->second.kernel].push_back(row);
             } else if (const auto named = kernel_of_name_.find(name.text(row));
                        name.has(row) && named != kernel_of_name_.end()) {
                 rows[named->second].push_back(row);
@@ -99,7 +133,10 @@ private:
     /// A table with a column for each figure.
     void add_wide(const std::string& name) {
         const Table source = table(name);
-        const std::vector<RowList> rows = rows_by_kernel(source);
+        std::vector<Repeats> rows;
+        for (const RowList& own : rows_by_kernel(source)) {
+            rows.push_back(repeats_of(source, own));
+        }
         for (const Column& column : source.columns()) {
             const std::string figure(column.name());
             const bool identifies = figure == "launch" || column.unit() == "id" || column.unit() == "address";
@@ -128,10 +165,11 @@ private:
                     const std::string figure = values.size() > 1 ? group.name + "." + value : group.name;
                     const Column label = source[how["label"].text()];
                     const std::string unit(column.unit().empty() ? source["unit"].text(first) : column.unit());
-                    add_figure(kernel(at),
-                               {figure, label.has(first) ? label.string(first) : figure, name, unit,
-                                how["explains"].flag() && !role.has(first)},
-                               column, group.rows);
+                    Figure described{figure, label.has(first) ? label.string(first) : figure, name, unit,
+                                     how["explains"].flag() && !role.has(first)};
+                    described.is_branch =
+                        name == "tree" && source["parent"].text(first) == source["node"].text(rows.front());
+                    add_figure(kernel(at), std::move(described), column, repeats_of(source, group.rows));
                 }
             }
             ++at;
@@ -174,7 +212,7 @@ private:
     std::string prefix_;
     Table launches_;
     std::vector<KernelGroup> groups_;
-    std::unordered_map<std::int64_t, std::size_t> kernel_of_launch_;
+    std::unordered_map<std::int64_t, Launch> known_;
     TextMap<std::size_t> kernel_of_name_;
     Side side_;
 };

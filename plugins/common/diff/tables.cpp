@@ -42,9 +42,10 @@ std::optional<std::size_t> launches(const Kernel* kernel) {
 }
 
 /// How far a figure moved, comparable only within its kind. 0 if it is not worth a mention.
-double movement(const Change& change, bool is_share) {
-    const double moved = std::abs(change.after() - change.before());
+double movement(const Change& change, bool is_share, bool is_pruned) {
+    double moved = std::abs(change.after() - change.before());
     if (is_share) {
+        moved = is_pruned ? change.figure().median : moved;
         const double points = change.figure().unit == "%" ? moved : 100 * moved;
         return points >= 2 && std::isfinite(points) ? points : 0;
     }
@@ -60,11 +61,17 @@ double movement(const Change& change, bool is_share) {
 std::vector<const Change*> movers_of(const Pair& pair) {
     enum Kind : std::uint8_t { stall_share, other_share, count };
     std::array<std::vector<std::pair<double, const Change*>>, 3> ranked;
+    // A tree leaves out its small branches, so one that only one side's tree has did move.
+    const auto has_tree = [](const Kernel* kernel) {
+        return kernel != nullptr && std::ranges::any_of(kernel->figures, &Figure::is_branch);
+    };
+    const bool has_trees = has_tree(pair.base) && has_tree(pair.next);
     for (const Change& change : pair.changes) {
         const Figure& figure = change.figure();
+        const bool is_pruned = has_trees && figure.is_branch && !change.is_complete();
         const bool is_share = figure.unit == "share" || figure.unit == "%";
         const Kind share_kind = figure.table == "tree" ? stall_share : other_share;
-        if (const double score = movement(change, is_share);
+        if (const double score = movement(change, is_share, is_pruned);
             score > 0 && figure.explains && !change.is_within_spread()) {
             ranked.at(is_share ? share_kind : count).emplace_back(score, &change);
         }
@@ -169,6 +176,31 @@ void add_tree(Context& context, const Comparison& comparison, const std::vector<
     context.show(View("tree", "change-tree", "change_tree", "What changed"));
 }
 
+void add_shapes(Context& context, const Comparison& comparison) {
+    Rows rows("shape_changes", {{"kernel", Type::text},
+                                {"shape", Type::text},
+                                {"base"},
+                                {"new"},
+                                {"ratio", Type::real, "x", "derived"},
+                                {"verdict", Type::text},
+                                {"unit", Type::text}});
+    for (const Pair& pair : comparison.pairs) {
+        for (const auto& [shape, change] : pair.shapes) {
+            rows.add(pair.name(), shape, change.before(), change.after(), change.ratio(), verdict(pair, change, true),
+                     change.figure().unit);
+        }
+    }
+    context.append(rows);
+    context.show(View("table", "shapes", "shape_changes", "Kernels that are launched in several shapes")
+                     .headline()
+                     .set("order", 6)
+                     .set("limit", 10)
+                     .set("sort", "-ratio")
+                     .set("unit", "unit")
+                     .set("titles", Json::object().set("ratio", "new/base"))
+                     .list("columns", {"kernel", "shape", "base", "new", "ratio", "verdict"}));
+}
+
 } // namespace
 
 void add_changes(Context& context, const Comparison& comparison) {
@@ -205,6 +237,7 @@ void add_changes(Context& context, const Comparison& comparison) {
     std::for_each(comparison.pairs.begin(), comparison.pairs.end(), add);
     add(comparison.whole_run);
     context.append(rows);
+    add_shapes(context, comparison);
 
     const Json of_cost = Json::object().set("metric", cost);
     const Json titles = Json::object().set("ratio", "new/base").set("base_spread", "±base").set("new_spread", "±new");

@@ -69,7 +69,7 @@ void rank_kernels(Context& context, const Launches& launches) {
         const auto launch = launches.number.integer(kernel.representative);
         const auto found = top.find(launch.value_or(-1));
         const std::size_t finding = found != top.end() ? found->second : findings.rows();
-        rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total, quantile(kernel.costs, 0.5),
+        rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total, kernel.median,
                  quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
                  cause.has(finding) ? std::optional(cause.text(finding)) : absent, findings["speedup"].number(finding));
     }

@@ -7,7 +7,27 @@ using namespace stallscope::test;
 
 namespace {
 
+struct Launch {
+    int grid;
+    int ns;
+    int invocations = 1;
+};
+
 struct Sides : Scratch {
+    /// Saved results of one kernel, "k".
+    std::string launches(const std::string& name, const std::vector<Launch>& all) const {
+        Json rows = Json::list();
+        for (int number = 0; const Launch& one : all) {
+            rows.push(Json::object()
+                          .set("launch", number++)
+                          .set("kernel", "k")
+                          .set("grid", one.grid)
+                          .set("duration_ns", one.ns)
+                          .set("invocations", one.invocations));
+        }
+        return write(name + ".json",
+                     Json::object().set("schema", 1).set("tables", Json::object().set("launches", rows)).text());
+    }
     Arguments diff(const std::string& base, const std::string& next, const Arguments& flags = {}) const {
         Arguments all{"diff", write("base", acme_profile(base)), write("new", acme_profile(next))};
         all.insert(all.end(), flags.begin(), flags.end());
@@ -113,6 +133,49 @@ BOOST_AUTO_TEST_CASE(each_real_pair_gives_its_measured_ratio, *needs_corpus()) {
                        pair["after_ns"].number() / pair["before_ns"].number(),
                    pair.key());
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_cold_launch_among_three_hides_nothing) {
+    BOOST_TEST(status("a,250,1\na,100,1\na,101,1\n", "a,400,1\na,200,1\na,201,1\n", "duration_ns > 5%") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(launches_of_other_shapes_are_no_noise) {
+    const std::string base = launches("base", {{1, 10}, {1, 10}, {1, 10}, {64, 900}, {64, 900}});
+    const std::string slower = launches("slower", {{1, 30}, {1, 30}, {1, 30}, {64, 2700}, {64, 2700}});
+    BOOST_TEST(time_of(results_of({"diff", base, slower}), "k")["verdict"].text() == "regression");
+
+    const std::string partly = launches("partly", {{1, 10}, {1, 10}, {1, 10}, {64, 9000}, {64, 9000}});
+    const Results results = results_of({"diff", base, partly, "--fail-on", "duration_ns > 5%"}, 1);
+    BOOST_TEST(time_of(results, "k")["verdict"].text() == "unchanged");
+    BOOST_TEST(results.row("shape_changes", {{"shape", "grid 64"}})["ratio"].number() == 10);
+    BOOST_TEST(results.row("gates")["kernel"].text() == "k with grid 64");
+}
+
+BOOST_AUTO_TEST_CASE(a_summarys_row_counts_for_all_its_launches) {
+    const std::string base = launches("base", {{1, 2}, {2, 3}, {64, 100, 1000}});
+    const Results results = results_of({"diff", base, launches("new", {{1, 2}, {2, 3}, {64, 200, 1000}})});
+    BOOST_TEST(time_of(results, "k")["ratio"].number() == 2);
+    BOOST_TEST(time_of(results, "k")["base_launches"].integer() == 1002);
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_is_shown_by_a_launch_that_matters) {
+    const auto shown = [&](const std::string& rows) {
+        return results_of(with_acme({"analyze", write("run", acme_profile(rows))})).row("kernels")["launch"].integer();
+    };
+    BOOST_TEST(shown("a,5,1\na,5,1\na,5,1\na,900,1\n") == 3);
+    BOOST_TEST(shown("a,250,1\na,100,1\na,101,1\n") == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_stall_that_left_the_tree_has_moved) {
+    const auto saved = [&](const char* name, const std::string& stall) {
+        return write(name, R"({"schema": 1, "tables": {"launches": [{"launch": 0, "kernel": "k", "duration_ns": 5}],
+            "tree": [{"launch": 0, "node": "root", "value": 0.9, "unit": "share"},
+                     {"launch": 0, "parent": "root", "value": 0.8, "unit": "share", "node": ")" +
+                               stall + R"("}]}})");
+    };
+    const Results results = results_of({"diff", saved("a.json", "barrier"), saved("b.json", "wait")});
+    BOOST_TEST(results.row("movers", {{"figure", "barrier"}})["base"].number() == 0.8);
+    BOOST_TEST(!results.row("movers", {{"figure", "barrier"}})["new"]);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
