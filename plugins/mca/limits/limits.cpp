@@ -28,8 +28,9 @@ class LoopReader {
 public:
     explicit LoopReader(const Context& context)
         : regions_(context.table("regions")), launches_(context.table("launches")),
-          instructions_(context.table("region_instructions")), pressure_(context.table("pressure")),
-          instruction_pressure_(context.table("instruction_pressure")), stages_(context.table("instruction_stages")) {}
+          counters_(context.table("counters")), instructions_(context.table("region_instructions")),
+          pressure_(context.table("pressure")), instruction_pressure_(context.table("instruction_pressure")),
+          stages_(context.table("instruction_stages")) {}
 
     /// Nothing where llvm-mca's summary or resource pressure is switched off.
     std::optional<Loop> read(std::size_t row, std::int64_t launch) {
@@ -44,6 +45,7 @@ public:
         }
         const double slowest = read_code(loop, launch);
         read_pressure(loop, launch);
+        read_queues(loop, row, iterations);
         const std::vector<Entry> timeline = timeline_of(launch);
         loop.chains = find_chains(loop.code, timeline, launches_["arch"].text(row), 1.05 * loop.cycles);
         double first_iteration = slowest;
@@ -94,6 +96,18 @@ private:
         }
     }
 
+    /// A full scheduler or reorder buffer is left out: it only shows that results are late.
+    void read_queues(Loop& loop, std::size_t row, double iterations) const {
+        for (const auto& [counter, name] : {std::pair{"dispatch_stall.LQ", "load queue"},
+                                            {"dispatch_stall.SQ", "store queue"},
+                                            {"dispatch_stall.RAT", "register file"}}) {
+            if (const double stalls = counters_[counter].number(row) / iterations; stalls > loop.queue_stalls) {
+                loop.queue_stalls = stalls;
+                loop.full_queue = name;
+            }
+        }
+    }
+
     std::vector<Entry> timeline_of(std::int64_t launch) {
         const std::array stage{stages_["dispatched"], stages_["ready"], stages_["issued"], stages_["executed"]};
         std::vector<Entry> timeline;
@@ -106,6 +120,7 @@ private:
 
     Table regions_;
     Table launches_;
+    Table counters_;
     ByLaunch instructions_;
     ByLaunch pressure_;
     ByLaunch instruction_pressure_;

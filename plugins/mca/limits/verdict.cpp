@@ -75,6 +75,24 @@ Verdict port_verdict(const Loop& loop) {
             loop.on_busiest};
 }
 
+Verdict queue_verdict(const Loop& loop, double next) {
+    std::vector<double> parts;
+    parts.reserve(loop.code.size());
+    for (const Code& code : loop.code) {
+        parts.push_back(
+            (loop.full_queue == "load queue" && code.loads) || (loop.full_queue == "store queue" && code.stores) ? 1
+                                                                                                                 : 0);
+    }
+    return {"port-pressure",
+            std::string(loop.full_queue),
+            gain(loop, loop.cycles, next),
+            fmt::format("The {} is full for {} of an iteration's {} cycles{}. The next limit is at {}.",
+                        loop.full_queue, cycles_text(loop.queue_stalls), cycles_text(loop.cycles),
+                        name_instructions(loop, parts), cycles_text(next)),
+            "Have fewer entries in use at once: wider vectors, or shorter waits before the instructions retire.",
+            parts};
+}
+
 Verdict dispatch_verdict(const Loop& loop) {
     std::vector<double> parts = loop.instruction_uops;
     for (double& part : parts) {
@@ -100,6 +118,9 @@ Verdict verdict_of(const Loop& loop) {
     const double chain = loop.chains.carried.cycles;
     // Ports are assigned imperfectly, so a loop may run somewhat over its bound without any chain.
     const bool unexplained = loop.cycles - loop.fill > 1.3 * throughput;
+    if (unexplained && chain < loop.cycles / 2 && loop.queue_stalls > loop.cycles / 2) {
+        return queue_verdict(loop, std::max(throughput, chain));
+    }
     if (chain > 1.05 * throughput || unexplained) {
         return chain_verdict(loop, throughput);
     }

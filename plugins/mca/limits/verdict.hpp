@@ -22,6 +22,8 @@ struct Loop {
     double next_pressure = 0;
     std::vector<double> on_busiest; ///< for each instruction
     Chains chains;
+    std::string_view full_queue; ///< the one that holds up dispatch most
+    double queue_stalls = 0;
 
     double dispatch() const { return uops / width; }
 };

@@ -3,6 +3,7 @@
 #include <stallscope/numbers.hpp>
 
 #include <map>
+#include <utility>
 
 namespace stallscope::mca {
 namespace {
@@ -53,6 +54,12 @@ bool same_mnemonic(std::string_view printed, std::string_view written) {
     return a.starts_with(b) || b.starts_with(a);
 }
 
+bool is_local(std::string_view label) {
+    constexpr std::array<std::string_view, 5> prefixes{".", "LBB", "Ltmp", "Lloh", "Lfunc"}; // Mach-O's have no dot
+    return is_digit(label.front()) ||
+           std::ranges::any_of(prefixes, [&](std::string_view prefix) { return label.starts_with(prefix); });
+}
+
 struct Loop {
     std::size_t label;
     std::size_t branch;
@@ -66,7 +73,7 @@ std::vector<Loop> innermost_loops(const Assembly& assembly) {
     for (std::size_t at = 0; at < assembly.size(); ++at) {
         if (const std::string_view label = label_of(assembly[at].text); !label.empty()) {
             labels[std::string(label)] = at;
-            function = label.starts_with('.') || is_digit(label.front()) ? function : label;
+            function = is_local(label) ? function : label;
         }
         const std::string_view instruction = instruction_of(assembly[at].text);
         if (instruction.starts_with("ret")) {
@@ -76,8 +83,13 @@ std::vector<Loop> innermost_loops(const Assembly& assembly) {
         target.remove_suffix(target.ends_with('b') && is_digit(target.front()) ? 1 : 0);
         const auto found = labels.find(target);
         const bool calls = instruction.starts_with("call") || first_word(instruction) == "bl";
-        if (found != labels.end() && !calls && (loops.empty() || loops.back().branch < found->second)) {
+        if (found == labels.end() || calls) {
+            continue;
+        }
+        if (loops.empty() || loops.back().branch < found->second) {
             loops.push_back({found->second, at, function});
+        } else if (loops.back().label <= found->second) { // another path through the same loop, such as an `if`
+            loops.back().branch = at;
         }
     }
     return loops;
@@ -153,12 +165,16 @@ bool has_markers(const Assembly& assembly) {
 
 std::optional<Place> rewrite_slash_markers(Assembly& assembly) {
     std::optional<Place> first;
-    for (AssemblyLine& line : assembly) {
+    for (AssemblyLine& line : std::exchange(assembly, {})) {
         const auto marker = marker_of(line.text);
-        if (marker && trim(line.text).starts_with("//")) {
+        if (marker && line.text.substr(marker->comment).starts_with("//")) {
+            if (const std::string code = line.text.substr(0, marker->comment); !trim(code).empty()) {
+                assembly.push_back({code, line.place}); // `#` starts a comment only at the start of a line
+            }
             line.text = "#" + line.text.substr(marker->comment + 2);
             first = first.value_or(line.place);
         }
+        assembly.push_back(std::move(line));
     }
     return first;
 }

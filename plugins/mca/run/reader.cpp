@@ -42,7 +42,7 @@ public:
                             {"compiler", "text", "The compiler for C and C++ files; by default cc"},
                             {"cflags", "text", "Its flags", "-O2"},
                             {"timeout", "number", "Seconds that each child process may take", 60},
-                            {"verbose", "bool", "Note each command and its simulation parameters", false}},
+                            {"verbose", "bool", "Print each command and its simulation parameters", false}},
                 .makes = {"launches", "counters", "regions", "pressure", "region_instructions", "instruction_pressure",
                           "instruction_stages", "instruction_spans"},
                 .pipeline = "mca"};

@@ -3,10 +3,16 @@
 #include <stallscope/display.hpp>
 #include <stallscope/process.hpp>
 
+#include <filesystem>
+#include <iostream>
 #include <set>
 
 namespace stallscope::mca {
 namespace {
+
+std::string_view unpacked_name(std::string_view path) {
+    return path.ends_with(".gz") || path.ends_with(".zst") ? path.substr(0, path.rfind('.')) : path;
+}
 
 class Simulation {
 public:
@@ -20,7 +26,7 @@ public:
 
     Report run(std::string_view text) {
         const std::string name = context_.setting("input").string(path_); // standard input's path is a scratch file's
-        assembly_ = split_assembly(is_c_source(path_) ? compile() : text, name);
+        assembly_ = split_assembly(is_c_source(path_) ? compile(text) : text, name);
         if (is_c_source(path_)) {
             adopt_source_lines(assembly_, path_);
         }
@@ -34,9 +40,7 @@ public:
         if (bottlenecks_) {
             add_bottleneck_analysis(report);
         }
-        if (context_.option("verbose").flag()) {
-            context_.note(path_, "SimulationParameters: " + report.parameters);
-        }
+        trace("SimulationParameters: " + report.parameters);
         if (default_cpu) {
             context_.note("", "no --cpu was given, so " + report.cpu + " is modelled");
         }
@@ -45,10 +49,14 @@ public:
     }
 
 private:
-    ProcessResult start(const Arguments& command, std::string_view input) {
+    void trace(std::string_view text) const {
         if (context_.option("verbose").flag()) {
-            context_.note(path_, "run: " + command_text(command));
+            std::cerr << printable(path_ + ": " + std::string(text)) + "\n";
         }
+    }
+
+    ProcessResult start(const Arguments& command, std::string_view input) {
+        trace("run: " + command_text(command));
         const double seconds = context_.option("timeout").number();
         ProcessResult result = run_process(command, input, seconds);
         if (result.timed_out) {
@@ -58,7 +66,7 @@ private:
         return result;
     }
 
-    std::string compile() {
+    std::string compile(std::string_view text) {
         Arguments flags = split_arguments(context_.option("cflags").text());
         const bool cross = target_ && !is_native(target_) && !has_option(flags, "target");
         Arguments command{program_of(context_.option("compiler"), cross ? "clang" : "cc", "--compiler"), "-g1"};
@@ -69,8 +77,17 @@ private:
             }
         }
         command.insert(command.end(), flags.begin(), flags.end());
-        command.insert(command.end(), {"-S", "-o", "-", as_argument(path_)});
-        ProcessResult result = start(command, "");
+        command.insert(command.end(), {"-S", "-o", "-"});
+        std::string input;
+        if (const std::string_view name = unpacked_name(path_); name == path_) {
+            command.push_back(as_argument(path_));
+        } else {
+            const std::string folder = std::filesystem::absolute(path_).parent_path();
+            command.insert(command.end(), {"-iquote", folder, "-x", name.ends_with(".c") ? "c" : "c++", "-"});
+            input = "#line 1 \"" + replace_all(replace_all(printable(path_), "\\", "\\\\"), "\"", "\\\"") + "\"\n" +
+                    std::string(text);
+        }
+        ProcessResult result = start(command, input);
         if (!result.succeeded()) {
             const std::vector<std::string_view> lines = split(trim(result.errors), '\n');
             const auto first =
@@ -87,7 +104,8 @@ private:
         if (by_code["triple"].text() == target_["triple"].text() || (!target_ && !named)) {
             target_ = by_code; // which also tells the syntax
         }
-        triple_ = named ? triple_ : target_["triple"].string();
+        const bool is_mach_o = contains(text, "__TEXT,") && target_["mach_o_triple"];
+        triple_ = named ? triple_ : target_[is_mach_o ? "mach_o_triple" : "triple"].string();
         if (const std::size_t at = text.find("amdhsa--gfx"); cpu_.empty() && at != std::string_view::npos) {
             const std::string_view rest = text.substr(text.find("gfx", at));
             cpu_ = rest.substr(0, rest.find_first_of(":\"' \n"));
@@ -258,7 +276,7 @@ std::vector<Job> jobs_of(const Context& context) {
 bool is_c_source(std::string_view path) {
     const Arguments endings{".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
     return std::any_of(endings.begin(), endings.end(),
-                       [&](const std::string& ending) { return path.ends_with(ending); });
+                       [&](const std::string& ending) { return unpacked_name(path).ends_with(ending); });
 }
 
 Report simulate(Context& context, const std::string& path, std::string_view text, const Job& job) {

@@ -57,6 +57,7 @@ private:
         const auto set = [&](const std::string& name, double value, const char* unit = "") {
             counters_.put(launch_, {name, Type::real, unit}, value);
         };
+        set("iterations", summary.iterations);
         for (std::size_t resource = 0; resource < region.pressure.size(); ++resource) {
             const double cycles = region.pressure[resource];
             pressure_.add(launch_, report.resources[resource], cycles,

@@ -1,6 +1,8 @@
 // What `stallscope mca` takes besides x86 assembly.
 #include "loops.hpp"
 
+#include <stallscope/text.hpp>
+
 namespace stallscope::test {
 namespace {
 
@@ -92,6 +94,60 @@ BOOST_AUTO_TEST_CASE(a_run_has_a_time_limit) {
     const Scratch scratch;
     check_refusal({"mca", scratch.write("a.s", chain), "--args=-iterations=100000000", "--timeout", "0.2"},
                   {"a.s", "timed out", "--timeout"});
+}
+
+BOOST_AUTO_TEST_CASE(a_loop_keeps_the_body_of_its_if) {
+    const Scratch scratch;
+    const std::string code = "f:\n.L1: incq %rax\ncmpq %rax, %rdi\nje .L3\n.L2: testl %eax, %eax\njle .L1\n"
+                             "divss %xmm0, %xmm1\njmp .L1\n.L3: ret\n";
+    const Results results = mca(19, {scratch.write("a.s", code), "--loops", "--cpu", "skylake"});
+    BOOST_TEST(results.row("regions")["instructions"].integer() == 700);
+}
+
+BOOST_AUTO_TEST_CASE(aarch64_markers_may_follow_code) {
+    const Scratch scratch;
+    const std::string file =
+        scratch.write("a.s", "nop\nsum: // LLVM-MCA-BEGIN sum\nfadd s0, s0, s1 // LLVM-MCA-END\nret\n");
+    const Results results = mca(14, {file, "--cpu", "cortex-a55"});
+    BOOST_TEST(results.row("region_instructions")["line"].integer() == 3);
+}
+
+BOOST_AUTO_TEST_CASE(assembly_from_macos_is_read) {
+    const Scratch scratch;
+    const std::string code = ".section __TEXT,__text,regular,pure_instructions\n.build_version macos, 11, 0\n"
+                             "_sum: ; @sum\nLBB0_1: ; the loop\nfadd.4s v0, v0, v1\nsubs x0, x0, #1\nb.ne LBB0_1\n";
+    for (const int version : {14, 19}) {
+        const Results results = mca(version, {scratch.write("a.s", code), "--loops", "--cpu", "apple-m1"});
+        BOOST_TEST(results.row("regions", {{"region", "_sum"}})["instructions"].integer() == 300);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(c_may_be_compressed) {
+    const Scratch scratch;
+    const std::string file = scratch.write("dot.c.gz", read_whole(source_path("examples/mca/dot.c")));
+    const Results results = mca(19, {file, "--loops", "--cflags", "-O1"});
+    BOOST_TEST(results.row("findings", {{"file", file}})["line"].integer() == 5);
+}
+
+BOOST_AUTO_TEST_CASE(a_full_queue_is_no_dependency_chain) {
+    const Results results = mca(19, {source_path("examples/mca/dot-split.s"), "--cpu", "skylake", "--args=-lqueue=2"});
+    BOOST_TEST(results.row("regions")["limit"].text() == "load queue");
+}
+
+BOOST_AUTO_TEST_CASE(commands_are_printed_whatever_the_report) {
+    const Scratch scratch;
+    const Outcome outcome = run({"mca", scratch.write("a.s", chain), "--cpu", "skylake", "-v", "--format", "csv"});
+    BOOST_TEST(contains(outcome.err, "-mcpu=skylake"));
+    BOOST_TEST(contains(outcome.err, "SimulationParameters"));
+}
+
+BOOST_AUTO_TEST_CASE(diff_warns_of_other_iterations) {
+    const Scratch scratch;
+    const auto saved = [&](const std::string& count) {
+        const Arguments command{"llvm-mca-19", "-mcpu=skylake", "-json", "-iterations=" + count};
+        return scratch.write(count + ".json", run_program(command, chain).out);
+    };
+    BOOST_TEST(results_of({"diff", saved("100"), saved("1000")}).says("100 against 1000"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
