@@ -14,6 +14,9 @@ terms:
   issued: busy_issue * schedulers * multiprocessor_cycles
   capability: 10 * device__attribute_compute_capability_major + device__attribute_compute_capability_minor
   is_data_centre: capability == 70 or capability == 80 or capability == 90 or capability == 100
+  sm_busy: COALESCE(sm__throughput.avg.pct_of_peak_sustained_elapsed, sm__sol_pct) / 100
+  # Without it no stall is passed on: shares of a hand-picked few would be far too large.
+  main_stalls: stall_memory + stall_shared + stall_shared_queue + stall_dependency
   fp32_lanes: 64 if capability <= 80 else 128
 
 quantities:
@@ -90,9 +93,9 @@ quantities:
     busy_dram: >-
       COALESCE(gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed, dram__throughput.avg.pct_of_peak_sustained_elapsed,
       dram__cycles_active.avg.pct_of_peak_sustained_elapsed, dram__read_pct + dram__write_pct) / 100
-    # The details page gives only the busiest of the multiprocessor's units, without its name.
+    # The details page gives only the busiest of the multiprocessor's units, and does not always name it.
     busy_compute: >-
-      COALESCE(sm__throughput.avg.pct_of_peak_sustained_elapsed, sm__sol_pct) / 100 if COALESCE(busy_fp32, -1) < 0 else None
+      sm_busy if COALESCE(busy_fp32, -1) < 0 and COALESCE(busy_fp64, busy_tensor, 0) <= 0.95 * sm_busy else None
 
   cycle:
     cycles: COALESCE(gpc__cycles_elapsed.max, sm__cycles_elapsed.max, sm__cycles_elapsed.avg)
@@ -213,7 +216,7 @@ quantities:
 needed:
   busy_dram: hardware limits
   warps_limit: occupancy
-  stall_memory: what warps wait for
+  main_stalls: what warps wait for
   load_bytes: access patterns
   shared_passes: bank conflicts
   thread_share: divergence

@@ -35,14 +35,17 @@ void add_ranges(std::vector<std::string>& names, std::string_view cell, std::siz
 
 } // namespace
 
-void NumberStyle::observe(std::string_view cell) {
+void NumberStyle::observe(std::string_view cell, int power) {
     const std::string_view figure = without_instances(cell.substr(0, cell.find(';')));
     if (ignores_locale(figure)) {
         return;
     }
     guess_.observe(figure);
-    // The profiler never prints three decimals, so the mark in "1.234" groups digits.
-    decimal_ = guess_.decided().value_or(contains(guess_.ambiguous(), ".") ? Decimal::comma : Decimal::point);
+    // The profiler never prints three decimals, so the mark in "1.234" groups digits. In a scaled unit it would
+    // have printed two, so "1.234" microseconds have been through a spreadsheet.
+    has_scaled_point_ = has_scaled_point_ || (power != 0 && contains(figure, "."));
+    const bool point_groups = contains(guess_.ambiguous(), ".") && !has_scaled_point_;
+    decimal_ = guess_.decided().value_or(point_groups ? Decimal::comma : Decimal::point);
 }
 
 double NumberStyle::unusual_figure(std::string_view cell, int power) const {

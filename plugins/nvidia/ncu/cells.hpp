@@ -11,7 +11,7 @@ namespace stallscope::ncu {
 /// How one file writes its numbers. Show it metric values only: the other columns ignore the locale.
 class NumberStyle {
 public:
-    void observe(std::string_view cell);
+    void observe(std::string_view cell, int power = 0);
     /// Whether the cells so far show the decimal mark beyond doubt.
     bool is_settled() const { return guess_.decided().has_value(); }
 
@@ -27,6 +27,7 @@ private:
     double unusual_figure(std::string_view cell, int power) const;
 
     DecimalGuess guess_;
+    bool has_scaled_point_ = false;
     Decimal decimal_ = Decimal::point;
 };
 

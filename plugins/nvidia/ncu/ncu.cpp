@@ -3,9 +3,11 @@
 #include "text.hpp"
 
 #include <stallscope/plugin.hpp>
+#include <stallscope/symbols.hpp>
 
 #include <filesystem>
 #include <numeric>
+#include <set>
 
 namespace stallscope::ncu {
 namespace {
@@ -17,7 +19,9 @@ bool is_report(Context& context, const std::string& path) {
 }
 
 /// "saxpy" of "void blas::saxpy<float>(int, float *)": pages differ in how much of a name they print.
-std::string_view function_name(std::string_view kernel) {
+std::string function_name(const std::string& name) {
+    const std::string whole = demangled(name).value_or(name);
+    std::string_view kernel = whole;
     for (const std::string_view anonymous : {"(anonymous namespace)::", "<unnamed>::"}) {
         if (const std::size_t at = kernel.find(anonymous);
             at <= kernel.find_first_of("(<") && at != std::string_view::npos) {
@@ -25,7 +29,19 @@ std::string_view function_name(std::string_view kernel) {
         }
     }
     kernel = kernel.substr(0, kernel.find_first_of("(<"));
-    return kernel.substr(kernel.find_last_of(" :") + 1);
+    return std::string(kernel.substr(kernel.find_last_of(" :") + 1));
+}
+
+std::string whole_name(const std::string& name) { return replace_all(demangled(name).value_or(name), " ", ""); }
+
+/// Whole names tell a template's instances apart, so they are used if the page has no others.
+auto naming_for(const std::vector<KernelCode>& kernels, const Profile& profile) {
+    std::set<std::string> launched;
+    for (const Profile::Entry& entry : profile.entries()) {
+        launched.insert(whole_name(entry.kernel));
+    }
+    const auto is_launched = [&](const KernelCode& one) { return launched.contains(whole_name(one.kernel)); };
+    return std::ranges::all_of(kernels, is_launched) ? whole_name : function_name;
 }
 
 /// A source page by itself: each kernel is a launch, and its totals are the counters.
@@ -50,13 +66,14 @@ void add_as_launches(std::vector<KernelCode>& kernels, const std::string& path, 
 void add_to_launches(Context& context, std::vector<KernelCode>& kernels, const std::string& page, Profile& profile) {
     const auto& entries = profile.entries();
     const bool has_all = kernels.size() == entries.size();
+    const auto name_of = naming_for(kernels, profile);
     TextMap<std::deque<Code*>> waiting;
     for (auto& [kernel, code] : kernels) {
-        waiting[std::string(function_name(kernel))].push_back(&code);
+        waiting[name_of(kernel)].push_back(&code);
     }
     std::size_t paired = 0;
     for (std::size_t number = 0; number < entries.size(); ++number) {
-        auto found = waiting.find(function_name(entries[number].kernel));
+        auto found = waiting.find(name_of(entries[number].kernel));
         found = found != waiting.end() ? found : waiting.find("");
         if (found == waiting.end() || found->second.empty() || !(has_all || entries[number].wanted)) {
             continue;
@@ -108,7 +125,8 @@ public:
         // The figures may come after much of the program's own output, or the profiler may have failed.
         const bool profiler_spoke = contains(probe.text, "==PROF==") || contains(probe.text, "==ERROR== ") ||
                                     contains(probe.text, "==WARNING== ");
-        return profiler_spoke ? Match::plausible : Match::unknown;
+        const bool is_plain_source_page = contains(probe.text, "/*\nFile Path: "); // to say that it needs --csv
+        return profiler_spoke || is_plain_source_page ? Match::plausible : Match::unknown;
     }
 
     void read(Context& context, const std::string& path) override {

@@ -156,7 +156,7 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
     }
     const double cycles =
         first_value(*this, launch, {"gpc__cycles_elapsed.max", "sm__cycles_elapsed.max", "sm__cycles_elapsed.avg"});
-    if (std::isnan(duration) && !std::isnan(cycles)) {
+    if (!std::isnan(cycles)) {
         launches_.put(row, {"cycles", Type::real, "cycle", "measured"}, cycles);
     }
 }

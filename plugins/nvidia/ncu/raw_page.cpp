@@ -39,7 +39,7 @@ public:
 
     void observe(const CsvRow& row) const {
         for (const Metric& metric : metrics_) {
-            file_->numbers.observe(row[metric.column]);
+            file_->numbers.observe(row[metric.column], metric.power);
         }
     }
 

@@ -35,14 +35,33 @@ void Readings::add(std::string_view table, std::string_view label, std::string_v
         pending_.back().launch.device = cell;
     } else if (!meant.metric.empty()) {
         if (!file_->numbers.is_settled()) {
-            file_->numbers.observe(cell);
+            file_->numbers.observe(cell, meant.power);
         }
         pending_.back().readings.push_back({&meant, std::string(cell), line});
     }
 }
 
+/// "FP64 is the highest-utilized pipeline (86.4%) based on active cycles"
+void Readings::add_busiest_pipe(std::string_view text) {
+    constexpr std::string_view phrase = " is the highest-utilized pipeline (";
+    const std::size_t at = text.find(phrase);
+    if (at == std::string_view::npos || pending_.empty()) {
+        return;
+    }
+    const std::string_view rest = text.substr(at + phrase.size());
+    const std::string over = contains(rest.substr(0, rest.find(',')), "elapsed cycles") ? "elapsed" : "active";
+    for (const std::string pipe : {"fp64", "tensor"}) {
+        if (const auto percent = parse_number(rest.substr(0, rest.find('%')));
+            percent && contains(to_lower(text.substr(0, at)), pipe)) {
+            const std::string metric = "sm__pipe_" + pipe + "_cycles_active.avg.pct_of_peak_sustained_";
+            pending_.back().said.emplace_back(file_->profile.counter(metric + over), *percent);
+        }
+    }
+}
+
 /// "… a total of 96 excessive sectors (75% of the total 128 sectors)"
 void Readings::add_advice(std::string_view text) {
+    add_busiest_pipe(text);
     using Pair = std::pair<std::string_view, std::string>;
     for (const auto& [phrase, metric] : {Pair{" excessive sectors (", "memory_l2_theoretical_sectors_global"},
                                          Pair{" excessive wavefronts (", "memory_l1_wavefronts_shared"}}) {
@@ -84,6 +103,9 @@ void Readings::convert(Pending& pending) {
         if (meant->metric == opcodes_metric && pending.launch.opcodes.empty()) {
             pending.launch.opcodes = file_->numbers.named_instances(cell);
         }
+    }
+    for (const auto& [counter, value] : pending.said) { // rounded, so the page's own rows come first
+        pending.launch.set(counter, value);
     }
     if (has_labels_) {
         tell_elapsed_from_active(pending.launch);

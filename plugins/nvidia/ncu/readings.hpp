@@ -35,9 +35,11 @@ private:
     struct Pending {
         Launch launch;
         std::vector<Reading> readings;
+        std::vector<std::pair<std::size_t, double>> said{}; ///< counters that a rule's text gives
     };
 
     const Meaning& meaning(std::string_view table, std::string_view label, std::string_view unit);
+    void add_busiest_pipe(std::string_view text);
     void convert(Pending& pending);
     void tell_elapsed_from_active(Launch& launch);
     void flush();

@@ -76,6 +76,32 @@ private:
     std::pair<std::size_t, std::string> warning_;
 };
 
+/// The rank that `srun -l` or `mpirun --tag-output` puts before each line.
+std::string_view rank_tag(std::string_view line) {
+    constexpr std::size_t longest = 32;
+    const std::string_view start = line.substr(0, longest);
+    const std::size_t end = start.find_first_not_of(start.starts_with('[') ? "[0123456789,]" : " 0123456789");
+    if (end == std::string_view::npos || end == 0 || !(is_digit(start[end - 1]) || start[end - 1] == ']')) {
+        return {};
+    }
+    for (const std::string_view mark : {": ", "<stdout>: ", "<stdout>:"}) {
+        if (start.substr(end).starts_with(mark)) {
+            return start.substr(0, end + mark.size());
+        }
+    }
+    return start.substr(end) == ":" ? start : std::string_view();
+}
+
+/// Without the "2026-01-31T10:00:00.123Z " of a CI log.
+std::string_view without_timestamp(std::string_view line) {
+    constexpr std::size_t date = 10;
+    if (line.size() <= date || line[date] != 'T' || line[4] != '-' || !is_digit(line[0])) {
+        return line;
+    }
+    const std::size_t end = line.find_first_not_of("0123456789:.", date + 1);
+    return end != std::string_view::npos && line[end] == 'Z' ? line.substr(std::min(end + 2, line.size())) : line;
+}
+
 std::unique_ptr<Page> page_begun_by(TextFile& file, const TextLine& line, std::string_view process_line) {
     if (is_plain_heading(line.text)) {
         return plain_page(file, line, process_line);
@@ -110,7 +136,12 @@ bool looks_like_export(std::string_view text) {
     constexpr std::size_t enough_of_a_header = 4096;
     const auto lines = split(text, '\n');
     return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) {
-        const auto header = find_csv_header(line.substr(0, enough_of_a_header));
+        line = without_timestamp(line);
+        line.remove_prefix(rank_tag(line).size());
+        auto header = find_csv_header(line.substr(0, enough_of_a_header));
+        if (!header && line.size() > enough_of_a_header && contains(line, "Kernel Name")) { // its columns were sorted
+            header = find_csv_header(line);
+        }
         // "ID,0" and "File Name,a" could begin anybody's file.
         const bool is_weak = header && (header->shape->open == transposed_page || header->shape->open == source_page);
         if (is_weak) {
@@ -174,16 +205,26 @@ std::vector<KernelCode> read_text(Context& context, const std::string& path, Pro
     std::unique_ptr<Page> page;
     Complaints complaints;
     std::string process_line;
+    std::string rank;
     for (TextLine line; lines.next(line);) {
-        if (page && page->take(line)) {
+        line.text = without_timestamp(line.text);
+        const std::string_view tag = rank_tag(line.text);
+        line.text.remove_prefix(tag.size());
+        if (page && trim(tag) == rank && page->take(line)) {
             continue;
         }
         complaints.observe(line);
         if (auto next = page_begun_by(file, line, process_line)) {
+            if (page && trim(tag) != rank) {
+                throw InputError(file.place(line.number),
+                                 "the figures of several ranks are mixed here; give each a report of its own, with ncu "
+                                 "-o NAME.%q{SLURM_PROCID} or the like");
+            }
             if (page) {
                 page->finish();
             }
             page = std::move(next);
+            rank = trim(tag);
         } else if (line.text.starts_with('[') && contains(line.text, "@")) {
             process_line = line.text;
         }

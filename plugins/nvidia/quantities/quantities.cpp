@@ -81,11 +81,14 @@ void add_tensor_arithmetic(Rows& quantities, const std::vector<TensorPath>& path
     }
 }
 
-void add_quantity(Rows& quantities, const Field& field, const Operand& operand, std::size_t rows) {
+void add_quantity(Rows& quantities, const Field& field, FormulaScope& scope, std::size_t rows) {
+    const Operand operand = scope.find(field.name);
+    const Operand witness = field.name.starts_with("stall_") ? scope.find("main_stalls") : operand;
     std::vector<double> cells(rows);
     bool any = false;
     for (std::size_t row = 0; row < rows; ++row) {
-        const double value = FormulaScope::number(operand, row);
+        const double value =
+            std::isnan(FormulaScope::number(witness, row)) ? absent_number : FormulaScope::number(operand, row);
         cells[row] = std::isfinite(value) ? value : absent_number;
         any = any || std::isfinite(value);
     }
@@ -144,7 +147,7 @@ void add_quantities(Context& context) {
             const std::string name(quantity.key());
             const bool assumed = name.ends_with("_assumed") || name == "tensor_advantage";
             add_quantity(quantities, {name, Type::real, std::string(unit.key()), assumed ? "assumed" : "derived"},
-                         scope.find(name), rows);
+                         scope, rows);
         }
     }
     add_tensor_arithmetic(quantities, paths, scope, rows);

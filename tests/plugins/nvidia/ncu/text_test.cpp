@@ -231,4 +231,63 @@ BOOST_AUTO_TEST_CASE(every_public_export_gives_its_launches, *needs_corpus()) {
     BOOST_TEST(joined.row("lines", {{"file", "vector_add.cu"}, {"line", "19"}})["samples"].number() == 268249);
 }
 
+BOOST_AUTO_TEST_CASE(a_launchers_prefix_changes_nothing) {
+    const auto tagged = [](const std::string& text, const std::string& tag) {
+        return tag + replace_all(trim(text), "\n", "\n" + tag) + "\n";
+    };
+    for (const std::string& text : {two_launches, read_whole(data_path("plain.txt"))}) {
+        const std::string clean = read(text).table("counters").json().text();
+        for (const char* tag : {"0: ", " 12: ", "[1,0]<stdout>:", "2026-01-31T10:00:00.1234567Z "}) {
+            BOOST_TEST(read(tagged(text, tag)).table("counters").json().text() == clean, tag);
+        }
+    }
+    check_refusal({"analyze", write(tagged(two_launches, "0: ") + tagged(two_launches, "1: "))}, {"several ranks"});
+}
+
+BOOST_AUTO_TEST_CASE(three_decimals_of_a_scaled_unit_are_decimals) {
+    const Results results = read(details_header + details_row("Duration", "us", "2.016"));
+    BOOST_TEST(results.row("launches")["duration_ns"].number() == 2016);
+}
+
+BOOST_AUTO_TEST_CASE(a_header_with_sorted_columns_is_recognised) {
+    std::string header;
+    std::string row;
+    for (int column = 0; column < 500; ++column) {
+        header += "dram__metric_" + std::to_string(column) + ".sum,";
+        row += "1,";
+    }
+    const std::string text = header + "gpu__time_duration.sum [ns],ID,Kernel Name\n" + row + "70,0,k\n";
+    BOOST_TEST(results_of({"analyze", write(text)}).row("launches")["duration_ns"].number() == 70);
+}
+
+BOOST_AUTO_TEST_CASE(a_source_page_goes_to_its_own_instance) {
+    const std::string page =
+        scratch.write("page.csv", "\"Kernel Name\",\"void f<float>(float *)\"\n"
+                                  "\"Address\",\"Source\",\"Warp Stall Sampling (All Samples)\",\"Instructions "
+                                  "Executed\"\n\"0x10\",\"EXIT\",\"5\",\"1\"\n");
+    for (const char* name : {"void f<float>(float *)", "_Z1fIfEvPT_"}) {
+        const std::string figures = R"("1","1","1","1")";
+        const std::string text =
+            raw_header + raw_row(0, "void f<double>(double *)", figures) + raw_row(1, name, figures);
+        BOOST_TEST(results_of({"nvidia", write(text), "-s", page}).row("sass")["launch"].integer() == 1);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_rule_names_the_busiest_pipe) {
+    const Results results =
+        read(details_header + details_row("Duration", "us", "2.50") +
+             R"("0","77","k","9.0","Section","","","","","HighPipeUtilization",)"
+             R"("FP64 is the highest-utilized pipeline (86.4%) based on active cycles, taking into account")"
+             "\n");
+    BOOST_TEST(results.row("counters")["sm__pipe_fp64_cycles_active.avg.pct_of_peak_sustained_active"].number() ==
+               86.4);
+}
+
+BOOST_AUTO_TEST_CASE(a_few_stalls_give_no_finding) {
+    const std::string text =
+        details_header + details_row("gpu__time_duration.sum", "us", "900.00") +
+        details_row("smsp__average_warps_issue_stalled_barrier_per_issue_active.ratio", "inst", "22.19");
+    BOOST_TEST(results_of({"analyze", write(text)}).rows("findings").empty());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
