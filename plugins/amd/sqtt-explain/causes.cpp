@@ -254,7 +254,7 @@ Rows suspect_rows() {
 
 void add_suspects(Rows& rows, std::int64_t launch, const Profile& profile, const Busy& busy, Node model) {
     // What little was placed on a listing of other code says nothing.
-    if (profile.account("unplaced").cycles < profile.cycles() / 2) {
+    if (profile.fits_listing() && profile.account("unplaced").cycles < profile.cycles() / 2) {
         Diagnosis(rows, launch, profile, busy, model).run();
     }
 }

@@ -175,6 +175,9 @@ void Profile::read_waves(const Table& table, const std::vector<std::size_t>& row
         occupied += or_zero(end - until);
         until = std::max(until, end);
     }
+    const Column status = table["status"];
+    const auto is_mismatch = [&](std::size_t row) { return status.text(row) == "mismatch"; };
+    fits_listing_ = rows.size() < 2 || !std::ranges::all_of(rows, is_mismatch);
     waves_ = rows.empty() ? absent_number : static_cast<double>(rows.size());
     waves_per_simd_ = spans.empty() ? absent_number : lifetimes / occupied;
 }

@@ -73,6 +73,8 @@ public:
     double tail() const { return tail_; }
     /// rocprofv2 counts neither stalls nor idle time.
     bool has_stalls() const { return has_stalls_; }
+    /// False if there are several waves, and each one ran into a mismatch.
+    bool fits_listing() const { return fits_listing_; }
     bool waits_are_assumed() const { return waits_are_assumed_; }
 
 private:
@@ -92,6 +94,7 @@ private:
     double waves_per_simd_ = absent_number;
     double tail_ = absent_number;
     bool has_stalls_ = false;
+    bool fits_listing_ = true;
     bool waits_are_assumed_ = false;
 };
 

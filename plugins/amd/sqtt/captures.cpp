@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <tuple>
+#include <utility>
 
 namespace stallscope::sqtt {
 namespace {
@@ -74,6 +75,7 @@ public:
             std::stable_sort(streams.begin(), streams.end(), [](const auto& a, const auto& b) { return a.se < b.se; });
             partner({name.gpu, name.dispatch, {}, {}, {}}, std::get<0>(key)).streams = streams;
         }
+        place_renamed_folders();
         std::stable_sort(found_.begin(), found_.end(), [](const Found& a, const Found& b) {
             return std::tie(a.capture.dispatch, a.capture.gpu) < std::tie(b.capture.dispatch, b.capture.gpu);
         });
@@ -89,6 +91,7 @@ private:
     struct Found {
         fs::path run; ///< the folder that rocprofv3 was told to write to
         Capture capture;
+        bool is_merged = false;
     };
 
     void visit(const fs::path& folder, int depth) {
@@ -116,26 +119,42 @@ private:
         }
     }
 
-    /// The capture of that dispatch in the file's run; failing that, one whose folder was renamed; or else a new one.
+    static bool is_of_run(const fs::path& folder, const fs::path& run) {
+        return run == folder || run == folder.parent_path();
+    }
+
+    /// The capture of that dispatch in the file's run, or else a new one.
     Capture& partner(const Capture& named, const fs::path& folder) {
-        Capture* renamed = nullptr;
-        for (auto& [run, capture] : found_) {
-            if ((run != folder && run != folder.parent_path()) || !capture.streams.empty()) {
-                continue;
-            }
-            if (capture.dispatch && capture.dispatch == named.dispatch && capture.gpu == named.gpu) {
+        for (auto& [run, capture, is_merged] : found_) {
+            if (is_of_run(folder, run) && capture.streams.empty() && capture.dispatch &&
+                capture.dispatch == named.dispatch && capture.gpu == named.gpu) {
                 return capture;
             }
-            if (!capture.dispatch && !capture.folder.empty() && renamed == nullptr) {
-                renamed = &capture;
+        }
+        return found_.emplace_back(Found{folder, named}).capture;
+    }
+
+    /// A renamed folder is of the dispatch that lacks one, if that leaves no choice.
+    void place_renamed_folders() {
+        const auto is_renamed = [](const Found& one) {
+            return !one.capture.dispatch && !one.capture.folder.empty() && one.capture.streams.empty();
+        };
+        for (Found& renamed : found_) {
+            if (!is_renamed(renamed)) {
+                continue;
             }
+            const auto is_rival = [&](const Found& other) { return is_renamed(other) && other.run == renamed.run; };
+            const auto lacks_folder = [&](const Found& other) {
+                return other.capture.folder.empty() && !other.is_merged && is_of_run(other.run, renamed.run);
+            };
+            const auto candidates = std::ranges::count_if(found_, lacks_folder);
+            if (candidates == 1 && std::ranges::count_if(found_, is_rival) == 1) {
+                std::ranges::find_if(found_, lacks_folder)->capture.folder = std::exchange(renamed.capture.folder, {});
+                renamed.is_merged = true;
+            }
+            renamed.capture.may_repeat = candidates != 0;
         }
-        if (renamed == nullptr) {
-            return found_.emplace_back(Found{folder, named}).capture;
-        }
-        renamed->gpu = named.gpu;
-        renamed->dispatch = named.dispatch;
-        return *renamed;
+        std::erase_if(found_, [](const Found& one) { return one.is_merged; });
     }
 
     std::vector<Found> found_;

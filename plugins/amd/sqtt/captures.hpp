@@ -20,6 +20,7 @@ struct Capture {
     std::string folder;          ///< holds `filenames.json`
     std::vector<Stream> streams; ///< `.att` files
     std::string stats;           ///< the CSV
+    bool may_repeat = false;     ///< a renamed folder that could be any of several dispatches
 };
 
 /// Looks a few levels down, and gives the captures in order of dispatch.

@@ -87,7 +87,12 @@ private:
         for (const Capture& capture : captures) {
             Feed feed(context, launch++);
             if (raw && capture.streams.empty()) {
-                context.warn(capture.folder + capture.stats, "there is no .att file, so --isa and --raw do nothing");
+                context.warn(capture.folder.empty() ? capture.stats : capture.folder,
+                             "there is no .att file, so --isa and --raw do nothing");
+            }
+            if (capture.may_repeat) {
+                context.warn(capture.folder, "its name does not say which dispatch this folder is, so that may be "
+                                             "listed twice; end the name in agent_GPU_dispatch_N");
             }
             try {
                 finish(feed, capture, read_capture(feed, capture, raw));

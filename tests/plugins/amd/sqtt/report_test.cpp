@@ -198,6 +198,18 @@ BOOST_AUTO_TEST_CASE(perfetto_gets_nested_slices) {
     BOOST_TEST(contains(slices({"sqtt", folder}), "memory wait,0.032,0.900"));
 }
 
+BOOST_AUTO_TEST_CASE(a_renamed_folder_is_paired_only_where_there_is_no_choice) {
+    const Scratch scratch;
+    write_capture(scratch, "run/renamed");
+    scratch.write("run/stats_ui_output_agent_1_dispatch_6.csv", stats);
+    BOOST_TEST(results_of({"analyze", scratch.path("run")}).table("launches").size() == 1U);
+
+    scratch.write("run/stats_ui_output_agent_1_dispatch_2.csv", replace_all(stats, "copy()", "scale()"));
+    const Results results = results_of({"analyze", scratch.path("run")});
+    BOOST_TEST(results.rows("launches", {{"kernel", "scale()"}}).size() == 1U);
+    BOOST_TEST(results.says("listed twice"));
+}
+
 BOOST_AUTO_TEST_CASE(the_example_points_at_the_load) {
     const Results results = results_of({"analyze", source_path("examples/sqtt")});
     BOOST_TEST(results.table("diagnostics").size() == 0U);
