@@ -282,7 +282,9 @@ checks:
     message: >-
       in {launches} a memory access seems to take over 10,000 cycles, so no latency is given. Page faults on first touch
       can do that, as can passes that ran differently: judge by a later launch
-  - when: wave_time > 0 and COALESCE(dram_read_bytes + busy_l1 + busy_shared + vmem_level, -1) < 0
+  - when: wave_time > 0 and COALESCE(duration_ns, 0) <= 0
+    message: "{launches} have no duration, so their causes have no speedup"
+  - when: wave_time > 0 and duration_ns > 0 and COALESCE(dram_read_bytes + busy_l1 + busy_shared + vmem_level, -1) < 0
     message: >-
       {launches} lack some memory counters or level files, so their causes have no speedup. To collect them:
       rocprof-compute profile -n NAME -- PROGRAM

@@ -961,7 +961,7 @@ panels:
           same_as: 1302 Misses - Duplicated
         Instruction cache load:
           about: Requests against the one per cycle that a cache, shared by neighbouring compute units, can serve.
-          value: 100 * ${per_ns SQC_ICACHE_REQ / (${ghz} * $sqc_per_gpu)}
+          value: 100 * RATIO(${per_ns SQC_ICACHE_REQ}, ${ghz} * $sqc_per_gpu)
           unit: "%"
           same_as: 1301 Bandwidth Utilization
         Instruction traffic from L2:
@@ -1001,7 +1001,7 @@ panels:
           same_as: 1402 Read Req (1 DWord)
         Scalar cache load:
           about: Requests against the one per cycle that each cache can serve.
-          value: 100 * ${per_ns SQC_DCACHE_REQ / (${ghz} * $sqc_per_gpu)}
+          value: 100 * RATIO(${per_ns SQC_DCACHE_REQ}, ${ghz} * $sqc_per_gpu)
           unit: "%"
           same_as: 1401 Bandwidth Utilization
         Scalar traffic with L2:

@@ -34,6 +34,7 @@ terms:
   # A transcendental holds the ALU four times as long as other instructions.
   special_time: 4 * special_instructions / (vector_instructions + 3 * special_instructions)
   reuse: l2_read_bytes / dram_read_bytes
+  largest_memory: 288e9 # bytes, of an MI355X
   is_too_short: overhead > 0.5 or cycles < 2 * launch_cycles
 
 rules:
@@ -107,6 +108,15 @@ rules:
       reuse > 4 and l1_hit_rate < 0.6 and waiting_on_memory > 0.3 and has_slack and not is_too_short and
       not is_matrix_design
     evidence: "Each byte from HBM goes from L2 to an L1 {reuse:0} times; the L1 hits {l1_hit_rate:%} and L2 {l2_hit_rate:%}."
+    advice: Load each tile once into LDS, make the tiles larger, and compute several results per lane from registers.
+
+  reread-memory:
+    cause: poor-reuse
+    when: dram_read_bytes > 2 * largest_memory and not is_matrix_design
+    # Tiling also spares the loads themselves, but the counters do not say how many.
+    work: {dram l2: largest_memory / dram_read_bytes}
+    waits: {memory memory_queue: largest_memory / dram_read_bytes}
+    evidence: "The launch reads {dram_read_bytes:byte} from HBM, far more than HBM holds: the same data, again and again."
     advice: Load each tile once into LDS, make the tiles larger, and compute several results per lane from registers.
 
   local-memory:

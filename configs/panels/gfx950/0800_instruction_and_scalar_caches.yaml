@@ -60,12 +60,12 @@ Panel Config:
           max: MAX(RATIO(SQC_ICACHE_MISSES_DUPLICATE, $denom))
           unit: (requests + $normUnit)
         Instruction cache load:
-          avg: AVG(100 * RATIO(SQC_ICACHE_REQ / (($max_sclk / 1000) * $sqc_per_gpu),
-            End_Timestamp - Start_Timestamp))
-          min: MIN(100 * RATIO(SQC_ICACHE_REQ / (($max_sclk / 1000) * $sqc_per_gpu),
-            End_Timestamp - Start_Timestamp))
-          max: MAX(100 * RATIO(SQC_ICACHE_REQ / (($max_sclk / 1000) * $sqc_per_gpu),
-            End_Timestamp - Start_Timestamp))
+          avg: AVG(100 * RATIO(RATIO(SQC_ICACHE_REQ, End_Timestamp - Start_Timestamp),
+            ($max_sclk / 1000) * $sqc_per_gpu))
+          min: MIN(100 * RATIO(RATIO(SQC_ICACHE_REQ, End_Timestamp - Start_Timestamp),
+            ($max_sclk / 1000) * $sqc_per_gpu))
+          max: MAX(100 * RATIO(RATIO(SQC_ICACHE_REQ, End_Timestamp - Start_Timestamp),
+            ($max_sclk / 1000) * $sqc_per_gpu))
           unit: '%'
         Instruction traffic from L2:
           avg: AVG(RATIO(64 * SQC_TC_INST_REQ, End_Timestamp - Start_Timestamp))
@@ -111,12 +111,12 @@ Panel Config:
           max: MAX(RATIO(SQC_DCACHE_REQ_READ_1, $denom))
           unit: (requests + $normUnit)
         Scalar cache load:
-          avg: AVG(100 * RATIO(SQC_DCACHE_REQ / (($max_sclk / 1000) * $sqc_per_gpu),
-            End_Timestamp - Start_Timestamp))
-          min: MIN(100 * RATIO(SQC_DCACHE_REQ / (($max_sclk / 1000) * $sqc_per_gpu),
-            End_Timestamp - Start_Timestamp))
-          max: MAX(100 * RATIO(SQC_DCACHE_REQ / (($max_sclk / 1000) * $sqc_per_gpu),
-            End_Timestamp - Start_Timestamp))
+          avg: AVG(100 * RATIO(RATIO(SQC_DCACHE_REQ, End_Timestamp - Start_Timestamp),
+            ($max_sclk / 1000) * $sqc_per_gpu))
+          min: MIN(100 * RATIO(RATIO(SQC_DCACHE_REQ, End_Timestamp - Start_Timestamp),
+            ($max_sclk / 1000) * $sqc_per_gpu))
+          max: MAX(100 * RATIO(RATIO(SQC_DCACHE_REQ, End_Timestamp - Start_Timestamp),
+            ($max_sclk / 1000) * $sqc_per_gpu))
           unit: '%'
         Scalar traffic with L2:
           avg: AVG(RATIO(64 * (SQC_TC_DATA_READ_REQ + SQC_TC_DATA_WRITE_REQ + SQC_TC_DATA_ATOMIC_REQ),

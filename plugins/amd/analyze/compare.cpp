@@ -47,9 +47,10 @@ public:
             return;
         }
         const double relative = base == 0 ? absent_number : (now - base) / std::abs(base);
+        const std::string_view unit = column_.text(row).starts_with("Pct of") ? "%" : unit_.text(row);
         rows.add(input, table_id_.integer(row), title_.text(row), id_.text(base_row), metric_.text(row),
                  column_.text(row), base, now, now == base ? 0 : 100 * relative,
-                 unit_.has(row) ? std::optional(unit_.text(row)) : absent);
+                 unit.empty() ? absent : std::optional(unit));
     }
 
 private:

@@ -1,4 +1,5 @@
 // Evaluates configs/amd/model.yaml for each launch: the tree, the memory system, and what `diagnose` reads.
+#include "../read/pass.hpp"
 #include "analyzers.hpp"
 #include "scope.hpp"
 
@@ -128,6 +129,32 @@ public:
         }
     }
 
+    /// A hand-picked set, often of rocprofv3's derived counters, is what its user came to see.
+    void add_hand_picked() {
+        constexpr std::size_t most = 24;
+        std::vector<Column> counters = context_->table("counters").columns();
+        std::erase_if(counters, [](const Column& column) {
+            return column.name() == "launch" || std::ranges::find(shape_names, column.name()) != shape_names.end();
+        });
+        if (counters.empty() || counters.size() > most) {
+            return;
+        }
+        Rows rows("collected",
+                  {{"launch", Type::int64}, {"counter", Type::text}, {"value", Type::real, "", "measured"}});
+        for (std::size_t at = 0; at < rows_.size(); ++at) {
+            for (const Column& counter : counters) {
+                rows.add(launch(at), counter.name(), counter.number(rows_[at]));
+            }
+        }
+        context_->append(rows);
+        context_->show(View("table", "collected", "collected", "Counters")
+                           .per_launch()
+                           .headline()
+                           .set("order", 45)
+                           .set("limit", most)
+                           .list("columns", {"counter", "value"}));
+    }
+
     void check() {
         for (const Node check : model_["checks"]) {
             const Value holds = scope_.evaluate(check.required("when"));
@@ -196,7 +223,7 @@ Spec TopDown::spec() {
             .options = {{"max_launches", "integer",
                          "With more launches than this, only each kernel's median and slowest are explained", 1000}},
             .needs = {"launches", "counters", "system"},
-            .makes = {"tree", "quantities", "memory_system"}};
+            .makes = {"tree", "quantities", "memory_system", "collected"}};
 }
 
 void TopDown::analyze(Context& context) {
@@ -208,6 +235,7 @@ void TopDown::analyze(Context& context) {
     model.add_quantities();
     model.add_tree();
     model.add_memory_system();
+    model.add_hand_picked();
     model.check();
 }
 

@@ -235,8 +235,8 @@ Pass read_long(Context& context, CsvReader& csv, KernelNames& names) {
     const std::size_t value = csv.require("Counter_Value");
     const bool from_rocprofv3 = is_rocprofv3_header(csv.header());
     Pivot pivot(from_rocprofv3 ? Pivot::Repeats::averaged : Pivot::Repeats::last_wins);
-    std::array<std::string, 4> selected;
-    const std::array<std::size_t, 4> telling{layout.id, layout.start, layout.end, layout.kernel};
+    std::array<std::string, 5> selected;
+    const std::array<std::size_t, 5> telling{layout.id, layout.gpu, layout.start, layout.end, layout.kernel};
     for (CsvRow row; csv.next(row);) {
         if (!is_whole_dispatch(context, csv, layout, row) || row[counter] == csv.header()[counter]) {
             continue;

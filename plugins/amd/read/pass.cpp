@@ -3,6 +3,8 @@
 #include <stallscope/error.hpp>
 #include <stallscope/statistics.hpp>
 
+#include <numeric>
+
 namespace stallscope::amd {
 namespace {
 
@@ -31,6 +33,35 @@ Dispatch with_mean_times(const std::vector<Pass>& passes, const std::vector<std:
         mean.duration = durations / timed;
     }
     return mean;
+}
+
+enum class Strictness : std::uint8_t { order, gpu, id };
+
+std::vector<std::size_t> match_in_order(const std::vector<Dispatch>& wanted, const std::vector<Dispatch>& other,
+                                        JoinKey key, Strictness strictness) {
+    using Key = std::tuple<const void*, double, std::int64_t, std::int64_t>;
+    // Equal names share their address, having come from one KernelNames.
+    const auto key_of = [&](const Dispatch& dispatch) {
+        return Key(dispatch.kernel.data(), key == JoinKey::grid ? comparable(dispatch.grid) : 0,
+                   strictness >= Strictness::gpu ? dispatch.gpu.value_or(-1) : 0,
+                   strictness >= Strictness::id ? dispatch.id.value_or(-1) : 0);
+    };
+    std::vector<std::size_t> matches(wanted.size(), unmatched);
+    if (std::ranges::equal(wanted, other, {}, key_of, key_of)) {
+        std::iota(matches.begin(), matches.end(), 0);
+        return matches;
+    }
+    std::map<Key, std::vector<std::size_t>> latest_first;
+    for (std::size_t row = other.size(); row-- > 0;) {
+        latest_first[key_of(other[row])].push_back(row);
+    }
+    for (std::size_t row = 0; row < wanted.size(); ++row) {
+        if (std::vector<std::size_t>& left = latest_first[key_of(wanted[row])]; !left.empty()) {
+            matches[row] = left.back();
+            left.pop_back();
+        }
+    }
+    return matches;
 }
 
 } // namespace
@@ -65,20 +96,12 @@ void Pass::append(Pass& other) {
 
 std::vector<std::size_t> match_dispatches(const std::vector<Dispatch>& wanted, const std::vector<Dispatch>& other,
                                           JoinKey key) {
-    // Equal names share their address, having come from one KernelNames.
-    const auto key_of = [&](const Dispatch& dispatch) {
-        return std::pair<const void*, double>(dispatch.kernel.data(),
-                                              key == JoinKey::grid ? comparable(dispatch.grid) : 0);
-    };
-    std::map<std::pair<const void*, double>, std::vector<std::size_t>> latest_first;
-    for (std::size_t row = other.size(); row-- > 0;) {
-        latest_first[key_of(other[row])].push_back(row);
-    }
-    std::vector<std::size_t> matches(wanted.size(), unmatched);
-    for (std::size_t row = 0; row < wanted.size(); ++row) {
-        if (std::vector<std::size_t>& left = latest_first[key_of(wanted[row])]; !left.empty()) {
-            matches[row] = left.back();
-            left.pop_back();
+    // Ids and GPUs may differ between runs, so they count only if every dispatch then has a partner.
+    std::vector<std::size_t> matches;
+    for (const Strictness strictness : {Strictness::id, Strictness::gpu, Strictness::order}) {
+        matches = match_in_order(wanted, other, key, strictness);
+        if (std::ranges::find(matches, unmatched) == matches.end()) {
+            break;
         }
     }
     return matches;
@@ -128,7 +151,9 @@ void number_gpus(std::vector<Dispatch>& dispatches) {
 }
 
 void Pivot::select(const Dispatch& dispatch, const Shape& shape) {
-    const Key key{dispatch.id, dispatch.kernel, comparable(shape[0]), comparable(shape[1]), comparable(shape[2])};
+    // Instances are of one GPU, so the same id on another is another process's dispatch.
+    const auto gpu = repeats_ == Repeats::averaged ? dispatch.gpu : std::nullopt;
+    const Key key{dispatch.id, gpu, dispatch.kernel, comparable(shape[0]), comparable(shape[1]), comparable(shape[2])};
     selected_ = &groups_.try_emplace(key, Group{dispatch, shape}).first->second;
     selected_->timings.push_back({dispatch.duration, 0});
 }

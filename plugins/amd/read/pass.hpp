@@ -91,7 +91,8 @@ private:
         std::vector<double> values{};
         std::map<std::size_t, int> repeats{};
     };
-    using Key = std::tuple<std::optional<std::int64_t>, std::string_view, double, double, double>;
+    using Key =
+        std::tuple<std::optional<std::int64_t>, std::optional<std::int64_t>, std::string_view, double, double, double>;
 
     static double median_duration(const Group& group);
 

@@ -1,5 +1,6 @@
 // The readers of AMD's profilers. Each fills `launches`, `counters` and `system`; see docs/amd.md.
 #include "counter_csv.hpp"
+#include "do_without.hpp"
 #include "rocprofv3.hpp"
 #include "workload.hpp"
 
@@ -129,8 +130,11 @@ private:
             return;
         }
         std::vector<Recording> recordings;
-        for (const RecordingFiles& files : find_recordings(path)) {
-            recordings.push_back(read_recording(capture.context(), files, capture.names()));
+        const std::vector<RecordingFiles> found = find_recordings(path);
+        for (const RecordingFiles& files : found) {
+            const auto read = [&] { recordings.push_back(read_recording(capture.context(), files, capture.names())); };
+            const bool is_last_hope = recordings.empty() && &files == &found.back();
+            is_last_hope ? read() : do_without(capture.context(), files.front(), read);
         }
         add_recordings(capture, std::move(recordings), path);
     }

@@ -1,6 +1,7 @@
 #include "workload.hpp"
 
 #include "counter_csv.hpp"
+#include "do_without.hpp"
 #include "rocprofv3.hpp"
 
 #include <fmt/core.h>
@@ -54,17 +55,19 @@ private:
         }
         Machine machine;
         machine.read_sysinfo(*context_, path);
-        if (const std::string_view first = capture_->machine().text("gpu_arch"); !first.empty()) {
-            if (first != machine.text("gpu_arch")) {
-                throw InputError(path,
-                                 fmt::format("this is a {}, and the folder before it a {}; name one of the folders",
-                                             machine.text("gpu_arch"), first));
+        if (!capture_->machine().text("gpu_arch").empty()) {
+            for (const char* name : {"gpu_arch", "cu_per_gpu", "total_l2_chan"}) {
+                if (const std::string_view first = capture_->machine().text(name); first != machine.text(name)) {
+                    throw InputError(path, fmt::format("{} is {} here, and {} in the folder before; name one of the "
+                                                       "folders, or give each as an input",
+                                                       name, machine.text(name), first));
+                }
             }
             return;
         }
         capture_->machine() = std::move(machine);
         if (const std::string peaks = listing_.find("roofline.csv"); !peaks.empty()) {
-            do_without(peaks, [&] { capture_->machine().read_peaks(*context_, peaks); });
+            do_without(*context_, peaks, [&] { capture_->machine().read_peaks(*context_, peaks); });
         }
     }
 
@@ -73,7 +76,7 @@ private:
         if (path.empty()) {
             return;
         }
-        do_without(path, [&] {
+        do_without(*context_, path, [&] {
             const Node options = load_yaml(path);
             join_key_ = options["join_type"].text() == "kernel" ? JoinKey::kernel : JoinKey::grid;
             std::vector<std::string_view> blocks;
@@ -88,22 +91,17 @@ private:
         });
     }
 
-    /// Damage in a file that only adds to the counters costs that file alone.
-    template <class Read> void do_without(const std::string& path, Read read) {
-        try {
-            read();
-        } catch (const Error& error) {
-            if (error.status() != SS_BAD_INPUT) {
-                throw;
-            }
-            context_->warn(error.place().empty() ? path : error.place(),
-                           std::string(error.what()) + "; the file was left out");
-        }
-    }
-
     Pass read_pass(const std::string& path) {
         CsvReader csv = open_dispatches(*context_, path);
         return read_dispatches(*context_, csv, capture_->names());
+    }
+
+    Pass read_filled_pass(const std::string& path) {
+        Pass pass = read_pass(path);
+        if (pass.dispatches.empty()) {
+            throw InputError(path, "found no dispatch below the header");
+        }
+        return pass;
     }
 
     /// Returns whether the file is wide: the long form holds its levels itself.
@@ -122,7 +120,7 @@ private:
         for (const auto wanted : {is_pass_file, is_level_file}) {
             for (const std::string& path : listing_.files) {
                 if (wanted(path)) {
-                    passes.push_back(read_pass(path));
+                    do_without(*context_, path, [&] { passes.push_back(read_filled_pass(path)); });
                 }
             }
         }
@@ -177,7 +175,7 @@ private:
         }
         for (const std::string& path : listing_.files) {
             if (is_level_file(path)) {
-                do_without(path, [&] { add_level(rows, own, path); });
+                do_without(*context_, path, [&] { add_level(rows, own, path); });
             }
         }
         context_->append(rows);

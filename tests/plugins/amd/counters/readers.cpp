@@ -235,6 +235,52 @@ BOOST_AUTO_TEST_CASE(a_view_that_never_ends_is_refused) {
     check_refusal({"analyze", path("loop.db")}, {"does not come to an end"});
 }
 
+BOOST_AUTO_TEST_CASE(a_deleted_row_keeps_the_others_level_rows) {
+    write("run/pmc_perf.csv", "Dispatch_ID,Kernel_Name,Grid_Size,SQ_INSTS\n1,k,64,5\n");
+    write("run/SQ_INST_LEVEL_LDS.csv",
+          "Dispatch_ID,Kernel_Name,Grid_Size,SQ_INSTS_LDS,SQ_ACCUM_PREV_HIRES\n0,k,64,1,999\n1,k,64,1,10\n");
+    BOOST_TEST(value(results(), "Latency") == 10);
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_pass_costs_only_its_counters) {
+    std::filesystem::remove(path("run/pmc_perf.csv"));
+    write("run/pmc_perf_0.csv", "Kernel_Name,Grid_Size,SQ_INSTS\n");
+    write("run/pmc_perf_1.csv", "");
+    write("run/pmc_perf_2.csv", "Kernel_Name,Grid_Size,SQ_WAVES\na,64,7\n");
+    const Results sound = results();
+    BOOST_TEST(column(sound, "counters", "SQ_WAVES") == "7");
+    BOOST_TEST(sound.says("left out"));
+}
+
+BOOST_AUTO_TEST_CASE(other_chips_of_one_architecture_are_not_merged) {
+    for (const std::string units : {"104", "110"}) {
+        write("chips/" + units + "/sysinfo.csv", replace_all(sysinfo, "104", units));
+        write("chips/" + units + "/pmc_perf.csv", pmc_perf);
+    }
+    check_refusal({"amd", path("chips")}, {"cu_per_gpu is 110"});
+}
+
+BOOST_AUTO_TEST_CASE(ranks_keep_their_own_gpus_counters) {
+    write("v3/pass_1/1_counter_collection.csv", collection + "1,2,k,64,TCC_HIT_sum,900,0,100\n");
+    write("v3/pass_1/2_counter_collection.csv", collection + "1,3,k,64,TCC_HIT_sum,100,0,900\n");
+    write("v3/pass_2/3_counter_collection.csv", collection + "1,3,k,64,TCC_MISS_sum,900,0,900\n");
+    write("v3/pass_2/4_counter_collection.csv", collection + "1,2,k,64,TCC_MISS_sum,100,0,100\n");
+    for (const std::string process : {"pass_1/1", "pass_1/2", "pass_2/3", "pass_2/4"}) {
+        write("v3/" + process + "_agent_info.csv", agents);
+    }
+    write("v3/pass_2/5_counter_collection.csv", "");
+    BOOST_TEST(column(results_of({"analyze", path("v3")}), "counters", "TCC_MISS_sum") == "100 900");
+
+    const std::string both = write("both.csv", collection + "1,2,k,64,SQ_WAVES,100,0,10\n1,3,k,64,SQ_WAVES,900,0,10\n");
+    BOOST_TEST(column(results_of({"analyze", both}), "counters", "SQ_WAVES") == "100 900");
+}
+
+BOOST_AUTO_TEST_CASE(hand_picked_counters_are_shown) {
+    const Outcome outcome = run({"analyze", write("few.csv", collection + "1,2,k,64,FETCH_SIZE,1500,0,10\n")});
+    BOOST_TEST(contains(outcome.out, "FETCH_SIZE"));
+    BOOST_TEST(contains(outcome.out, "1,500"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace stallscope::test
