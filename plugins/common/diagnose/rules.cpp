@@ -126,8 +126,8 @@ void RuleBook::load_rule(Node written, bool from_user) {
     Rule& rule = is_new ? rules_.emplace_back(Rule{name, name, from_user, Formula(written.required("when"))}) : *known;
     if (!is_new && written["when"]) {
         rule.when = Formula(written["when"]);
+        rule.from_user = from_user;
     }
-    rule.from_user = from_user;
     rule.cause = written["cause"].string(rule.cause);
     read_key(rule.work, written["work"]);
     read_key(rule.waits, written["waits"]);

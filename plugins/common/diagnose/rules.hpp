@@ -26,7 +26,7 @@ struct Factor {
 struct Rule {
     std::string name;
     std::string cause;
-    bool from_user = false;
+    bool from_user = false; ///< whether `when` is
     Formula when;
     std::vector<Factor> work{};
     std::vector<Factor> waits{};

@@ -126,8 +126,8 @@ private:
         const Bounds after = bounds_after(launches_[row], now_[row], fix);
         const double speedup = rounded(now_[row].time / after.time);
         // Missing counters hide part of a gain, so they must not make a flaw look harmless.
-        if (speedup >= worthwhile(row) || !fixes.is_blind(row, after)) {
-            verdict = {verdict.rule, speedup, true, now_[row], after, launches_[row].overhead, fix.waits};
+        if (const bool is_blind = fixes.is_blind(row, after); speedup >= worthwhile(row) || !is_blind) {
+            verdict = {verdict.rule, speedup, true, now_[row], after, launches_[row].overhead, fix.waits, is_blind};
         }
     }
 
@@ -181,8 +181,11 @@ std::string next_limit(const Verdict& verdict, const Facts& facts, std::size_t r
     if (!verdict.modelled) {
         return {};
     }
+    if (verdict.is_blind) {
+        return "The gain may be larger: this input lacks the counters that would tell.";
+    }
     const Bounds& after = verdict.after;
-    std::string limit = "the time that warps still wait";
+    std::string limit = "the waits that remain";
     if (verdict.overhead > std::max(after.throughput, after.latency)) {
         limit = "the fixed cost of a launch";
     } else if (after.throughput >= after.latency) {

@@ -15,6 +15,7 @@ struct Verdict {
     Bounds after{};
     double overhead = 0;
     double remaining_waits = 1;
+    bool is_blind = false; ///< the input lacks what the fix does to the bound that remains
 };
 
 /// For each row of the quantities, the rules that hold, less those that are symptoms of another.
