@@ -162,7 +162,10 @@ private:
     /// For a pipeline whose plugins attach no views.
     void show_bare_tables() {
         const Document plain = parse_json(R"({"kind": "table"})");
-        const Table table = context_->table(description_["main_table"].text());
+        Table table = context_->table(description_["main_table"].text());
+        for (const Table& other : context_->tables()) { // results saved with --tables may lack the main one
+            table = table || other.name() == "diagnostics" ? table : other;
+        }
         if (table.rows() != 0 && named_.empty()) {
             page_->heading(table.name());
             draw({plain.root(), table, rows_in_focus({}, table, {}), all_ ? Depth::whole : Depth::screen}, *page_);
