@@ -158,6 +158,8 @@ quantities:
     constant_passes: COALESCE(idc__requests.sum, busy_constant * multiprocessor_cycles / 2)
     # A multiprocessor has 16 special-function lanes: a warp takes two cycles.
     special_instructions: busy_special * multiprocessor_cycles / 2
+    # Each scheduler has 16 integer lanes.
+    integer_instructions: busy_integer * multiprocessor_cycles * schedulers / 2
     fp64_instructions: busy_fp64 * multiprocessor_cycles * fp32_lanes / fp64_slowdown / 32
     fp64_slowdown: >-
       COALESCE(peak_flops_fp32 / peak_flops_fp64, device__attribute_single_to_double_precision_perf_ratio,

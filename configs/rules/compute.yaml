@@ -70,7 +70,8 @@ rules:
       special: 1 - conversions / specials
       issue: without_conversions
     waits:
-      pipe: MAX(0, 1 - busy_fp64 / busiest)
+      # Warps queue for whichever pipe is fullest, and conversions may make that the special-function pipe.
+      pipe: MAX(0, 1 - MAX(busy_fp64, COALESCE(busy_special * conversions / specials, 0)) / busiest)
       shared shared_queue: >-
         COALESCE(shared_accesses + functions, 0) / (COALESCE(shared_accesses + functions, 0) + conversions +
         (doubles if fp64_slowdown > 4 else 1))
@@ -115,10 +116,11 @@ rules:
 
   tensor-cores-unused:
     # A matrix product is nearly all multiply-adds, on operands that are loaded and then reused many times.
+    # A staged operand is stored once and read at least twice: three shared accesses to each global load.
     when: >-
       tensor_share == 0 and busy_tensor >= 0 and multiply_add_share > 0.45 and warp_multiply_adds < 40 * operand_loads and
       multiply_adds > 10 * dram_bytes and specials < 0.005 * instructions and doubles < 0.1 * instructions and
-      flops_fp32 < 2.2 * multiply_adds and shared_accesses > global_loads
+      flops_fp32 < 2.2 * multiply_adds and shared_accesses >= 3 * global_loads
     work:
       issue fp32 fp16 tensor integer load_store shared l1 l1_return: on_tensor_pipe
     waits:

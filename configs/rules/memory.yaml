@@ -26,6 +26,8 @@ terms:
   busiest_on_loads: MAX(busy_l1, COALESCE(busy_load_store, 0))
 
   without_local: 1 - local_share
+  # An index known only at run time is computed, then scaled to an address. A spill needs neither.
+  local_indexing: COALESCE(MIN(2 * local_accesses, integer_instructions), local_accesses)
   # Local accesses mostly hit in L1, so each causes a fraction of a global one's wait.
   global_part_of_waits: without_local / (without_local + local_share / 3) if is_plain else 1
   # A warp's first few passes fetch the kernel's parameters.
@@ -138,8 +140,7 @@ rules:
       load_store l1_return: 1 - local_accesses / (local_accesses + global_accesses + COALESCE(shared_accesses, 0))
       l1_link l2: without_local
       dram: MAX(without_local, MIN(1, global_bytes / dram_bytes))
-      # Each access also needs its address.
-      issue integer: MAX(0.2, 1 - 2 * local_accesses / instructions)
+      issue integer: MAX(0.2, 1 - (local_accesses + local_indexing) / instructions)
     waits:
       memory: global_part_of_waits
       memory_queue: without_local
