@@ -77,14 +77,15 @@ public:
 
     bool take(const TextLine& line) override {
         const std::string_view text = trim(line.text);
-        if (!advice_.empty() && !text.empty() && line.text.starts_with("        ") && !is_plain_heading(text)) {
-            advice_.append(" ").append(text);
+        if (text.empty()) {
+            ends_.resize(is_table_over_ ? 0 : ends_.size());
             return true;
         }
-        readings_.add_advice(std::exchange(advice_, {}));
-        if (text.starts_with("OPT  ") || text.starts_with("WRN  ")) {
-            advice_ = text;
-        } else if (auto ends = column_ends(line.text); !ends.empty() || text.empty()) {
+        if (take_advice(line)) {
+            return true;
+        }
+        if (auto ends = column_ends(line.text); !ends.empty()) {
+            is_table_over_ = row_.has_value();
             end_row();
             ends_ = std::move(ends);
         } else if (is_plain_heading(line.text)) {
@@ -103,7 +104,8 @@ public:
     }
 
     void finish() override {
-        take({});
+        readings_.add_advice(advice_);
+        end_row();
         readings_.finish();
     }
 
@@ -112,6 +114,20 @@ private:
         std::string label, unit, value;
         std::size_t line = 0;
     };
+
+    bool take_advice(const TextLine& line) {
+        const std::string_view text = trim(line.text);
+        if (!advice_.empty() && line.text.starts_with("        ") && !is_plain_heading(text)) {
+            advice_.append(" ").append(text);
+        } else {
+            const bool begins = text.starts_with("OPT  ") || text.starts_with("WRN  ");
+            readings_.add_advice(std::exchange(advice_, begins ? text : ""));
+        }
+        if (!advice_.empty() && line.unterminated && !text.ends_with('.')) {
+            file_->context.warn(file_->place(line.number), "the file is cut off here; later sections are missing");
+        }
+        return !advice_.empty();
+    }
 
     /// From "[1234] name@host".
     void set_process(std::string_view line) {
@@ -217,7 +233,8 @@ private:
     std::string table_;
     std::vector<std::size_t> ends_; ///< of the open table's columns
     std::optional<Row> row_;
-    std::string advice_; ///< the open paragraph of a rule
+    bool is_table_over_ = false; ///< the last rule came after a row
+    std::string advice_;         ///< the open paragraph of a rule
     bool fills_label_ = false;
 };
 

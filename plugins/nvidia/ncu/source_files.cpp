@@ -82,6 +82,9 @@ std::optional<std::string_view> SourceFiles::text(SourceLine where) {
     }
     const auto found = line_at_or_after(file.lines, where.line);
     if (found == file.lines.end() || found->first != where.line) {
+        if (file.is_whole && found == file.lines.end()) {
+            context_->warn(file.path, "has fewer lines than the code that was profiled; is it another version?");
+        }
         return std::nullopt;
     }
     return found->second;

@@ -290,4 +290,11 @@ BOOST_AUTO_TEST_CASE(a_few_stalls_give_no_finding) {
     BOOST_TEST(results_of({"analyze", write(text)}).rows("findings").empty());
 }
 
+BOOST_AUTO_TEST_CASE(plain_text_may_have_empty_lines_and_says_when_it_is_cut) {
+    const std::string text = read_whole(data_path("plain.txt"));
+    BOOST_TEST(read(replace_all(text, "\n", "\n\n")).table("counters").json().text() ==
+               read(text).table("counters").json().text());
+    BOOST_TEST(read(text + "\n    OPT   Est. Spee").says("cut off"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
