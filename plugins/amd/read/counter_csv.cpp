@@ -95,6 +95,13 @@ Timestamp timestamp(const CsvReader& csv, const CsvRow& row, std::size_t column)
     return whole ? static_cast<Timestamp>(*whole) : csv.number(row, column);
 }
 
+/// A spreadsheet saves a number of twelve digits or more as 1.23457E+14. A difference of two such says nothing.
+bool is_rounded(std::string_view cell, Timestamp value) {
+    constexpr std::size_t enough_digits = 15;
+    constexpr Timestamp twelve_digits = 1e11;
+    return value >= twelve_digits && cell.find_first_of("eE") < enough_digits;
+}
+
 /// The kernel's name points into the row.
 Dispatch dispatch_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
     const std::string_view gpu = row[layout.gpu]; // "2", or "Agent 2"
@@ -104,7 +111,9 @@ Dispatch dispatch_of(const CsvReader& csv, const Layout& layout, const CsvRow& r
             .gpu = parse_integer(gpu.substr(gpu.rfind(' ') + 1), csv.decimal()),
             .grid = csv.number(row, layout.shape[0]),
             .start = start,
-            .duration = static_cast<double>(timestamp(csv, row, layout.end) - start)};
+            .duration = is_rounded(row[layout.start], start)
+                            ? 0
+                            : static_cast<double>(timestamp(csv, row, layout.end) - start)};
 }
 
 Shape shape_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {

@@ -213,11 +213,13 @@ void Machine::check_dies(Context& context, const Node& architecture) {
         number("total_l2_chan") < channels) {
         correction += ",total_l2_chan:" + (entry("total_l2_chan").likely = number_text(channels));
     }
-    context.warn(place_,
-                 fmt::format("num_xcd is {}, but {} shader engines make {} dies, so the panels' utilisations are "
-                             "too low. The diagnosis takes {}; to correct the panels too, add "
-                             "--specs-correction {}",
-                             text("num_xcd"), text("se_per_gpu"), dies, dies, correction));
+    context.warn(
+        place_,
+        fmt::format(
+            "num_xcd is {}, but {} shader engines make {} dies, so the panels' utilisations are "
+            "too low, and their L2 shares of peak too high. The diagnosis takes {}; to correct the panels too, add "
+            "--specs-correction {}",
+            text("num_xcd"), text("se_per_gpu"), dies, dies, correction));
 }
 
 void Machine::check_clocks(Context& context, const Node& architecture) {

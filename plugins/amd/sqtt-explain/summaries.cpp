@@ -151,7 +151,9 @@ void Summaries::add_tree(std::int64_t launch, const Profile& profile) {
     }
     tree_.add(launch, "wave_cycles", absent, "Cycles of the traced waves", 1.0, "share", "measured");
     for (const auto& [state, total] : largest_first(states)) {
-        tree_.add(launch, state, "wave_cycles", label_of(state), total.cycles / profile.cycles(), "share", "measured");
+        const std::string label =
+            state == "executing" && !profile.has_stalls() ? "Executing or stalled" : label_of(state);
+        tree_.add(launch, state, "wave_cycles", label, total.cycles / profile.cycles(), "share", "measured");
         const auto& accounts = profile.ledger().at(state);
         for (const auto& [kind, account] : largest_first({accounts.begin(), accounts.end()})) {
             const Instruction* top = account.blame().instruction;

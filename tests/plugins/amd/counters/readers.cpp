@@ -281,6 +281,12 @@ BOOST_AUTO_TEST_CASE(hand_picked_counters_are_shown) {
     BOOST_TEST(contains(outcome.out, "1,500"));
 }
 
+BOOST_AUTO_TEST_CASE(rounded_timestamps_give_no_duration) {
+    write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,Start_Timestamp,End_Timestamp\nk,64,1.23456E+14,1.23457E+14\n");
+    BOOST_TEST(column(results(), "launches", "duration_ns") == "-");
+    BOOST_TEST(results().says("spreadsheet"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace stallscope::test

@@ -149,6 +149,7 @@ BOOST_AUTO_TEST_CASE(rocprofv2_files_are_read) {
     for (const std::string& input : {scratch.path("t"), csv}) {
         const Results results = results_of({"analyze", input});
         BOOST_TEST(results.row("launches")["kernel"].text() == "copy");
+        BOOST_TEST(results.row("tree", {{"node", "executing"}})["label"].text() == "Executing or stalled");
         BOOST_TEST(cells(results.table("instructions"), {"latency", "stall", "waited_for"}) == "4,-,400 400,-,- 4,-,-");
     }
 }
