@@ -14,7 +14,8 @@ struct Launches {
         for (std::size_t row = 0; row < table.rows(); ++row) {
             row_of.emplace(number.integer(row).value_or(-1), row);
         }
-        add_up = table.rows() > 1 && !(context.option("alternatives").flag() && cost.name() == "cycles");
+        are_alternatives = context.option("alternatives").flag() && cost.name() == "cycles";
+        add_up = table.rows() > 1 && !are_alternatives;
         for (const KernelGroup& kernel : kernels) {
             total += kernel.costs.empty() ? 0 : kernel.total;
         }
@@ -35,6 +36,7 @@ struct Launches {
     std::vector<KernelGroup> kernels;
     std::unordered_map<std::int64_t, std::size_t> row_of;
     double total = 0;
+    bool are_alternatives = false;
     bool add_up = false; ///< there are several, and they are parts of one run
 };
 
@@ -66,7 +68,8 @@ void rank_kernels(Context& context, const Launches& launches) {
                           {"speedup", Type::real, "x", "derived"}});
     const Column cause = findings["cause"];
     for (const KernelGroup& kernel : launches.kernels) {
-        const auto launch = launches.number.integer(kernel.representative);
+        const auto launch =
+            launches.number.integer(launches.are_alternatives ? kernel.rows.front() : kernel.representative);
         const auto found = top.find(launch.value_or(-1));
         const std::size_t finding = found != top.end() ? found->second : findings.rows();
         rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total, kernel.median,
@@ -74,6 +77,9 @@ void rank_kernels(Context& context, const Launches& launches) {
                  cause.has(finding) ? std::optional(cause.text(finding)) : absent, findings["speedup"].number(finding));
     }
     context.append(rows);
+    if (launches.are_alternatives) { // their totals mean nothing
+        return;
+    }
     context.show(View("table", "kernels", "kernels", "Kernels by total time")
                      .set("headline", launches.add_up)
                      .set("order", 5)

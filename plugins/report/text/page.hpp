@@ -12,6 +12,7 @@ struct Grid {
         std::string title;
         bool numeric = false; ///< aligned right and never shortened
         bool code = false;    ///< white space matters
+        bool is_bar = false;  ///< only a picture of the column before
     };
     std::vector<Column> columns;
     std::vector<std::vector<std::string>> rows;

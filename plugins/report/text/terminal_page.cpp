@@ -55,16 +55,8 @@ public:
             }
         }
         shrink(widths, grid);
-        // Columns that still do not fit go on below, beside the first one again.
-        for (std::size_t next = 1; !widths.empty() && (next == 1 || next < widths.size());) {
-            std::vector<std::size_t> shown{0};
-            for (std::size_t used = widths[0];
-                 next < widths.size() && (shown.size() == 1 || used + gap + widths[next] <= width_); ++next) {
-                used += gap + widths[next];
-                shown.push_back(next);
-            }
+        for (const std::vector<std::size_t>& shown : parts_of(grid, widths)) {
             print_columns(grid, lines, widths, shown);
-            next = std::max<std::size_t>(next, 2);
         }
     }
 
@@ -166,6 +158,29 @@ private:
                 widths[at] = std::min(widths[at], fits ? cap : widest_in_parts);
             }
         }
+    }
+
+    /// Columns that do not fit go on below, beside those that name the row. A bar that does not fit is left out.
+    std::vector<std::vector<std::size_t>> parts_of(const Grid& grid, const std::vector<std::size_t>& widths) const {
+        if (widths.empty()) {
+            return {};
+        }
+        const bool has_line = widths.size() > 1 && grid.columns[1].title == "line";
+        const auto naming = has_line ? std::vector<std::size_t>{0, 1} : std::vector<std::size_t>{0};
+        const std::size_t naming_width = widths[0] + (has_line ? gap + widths[1] : 0);
+        std::vector parts(1, naming);
+        for (std::size_t used = naming_width, next = naming.size(); next < widths.size(); ++next) {
+            if (used + gap + widths[next] > width_ && parts.back().size() > naming.size()) {
+                if (grid.columns[next].is_bar) {
+                    continue;
+                }
+                parts.push_back(naming);
+                used = naming_width;
+            }
+            used += gap + widths[next];
+            parts.back().push_back(next);
+        }
+        return parts;
     }
 
     void print_columns(const Grid& grid, const std::vector<std::vector<std::string>>& lines,

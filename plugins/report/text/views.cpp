@@ -42,7 +42,7 @@ Grid grid_of(const Drawing& drawing, const std::vector<Column>& columns, std::sp
         const bool has_bar = std::find(with_bars.begin(), with_bars.end(), column.name()) != with_bars.end();
         const double full = column.unit() == "share" ? 1 : greatest(column, drawing.rows);
         grid.columns.push_back({column_title(drawing.view, column.name()), !column.is_text()});
-        grid.columns.resize(grid.columns.size() + (has_bar ? 1 : 0));
+        grid.columns.resize(grid.columns.size() + (has_bar ? 1 : 0), {.title = "", .is_bar = true});
         for (std::size_t at = 0; at < rows.size(); ++at) {
             grid.rows[at].push_back(drawing.cell(column, rows[at]));
             if (has_bar) {

@@ -65,7 +65,7 @@ function marks({ spec, side }: Drawing): LineSeriesOption {
             lineStyle: { color: colour("muted"), type: "dotted" },
             label: {
                 show: rows.length <= 10,
-                position: "insideEndTop",
+                position: "insideEndBottom",
                 backgroundColor: colour("card"),
                 color: colour("muted"),
                 fontSize: 10,
@@ -113,7 +113,8 @@ export function drawLines(drawing: Drawing): Drawn {
         const axis = units.length === 2 ? units.indexOf(series.unit) : 0;
         return { ...series, rows, xs, ys: numbers(rows, series.value), axis };
     });
-    const [low, high] = extent(lines.flatMap(({ xs }) => extent(xs)));
+    const marked = bands ? [] : numbers(drawing.side.rows, drawing.side.frame.column(spec.marks?.x));
+    const [low, high] = extent([...lines.flatMap(({ xs }) => extent(xs)), ...marked]);
     const xRange: [number, number] = low < high ? [low, high] : [low - 1, low + 1];
     const yAxes = (units.length === 2 ? units : [units.length === 1 ? units.join() : ""]).map((unit, axis) => {
         const members = lines.filter((line) => line.axis === axis);

@@ -29,7 +29,7 @@ export function launchBanner(run: Run, focus: Focus): HTMLElement[] {
         return notices.map((scope) => omission(run, focus, scope));
     }
     const siblings = run.launchesOf.get(launch.kernel)?.length ?? 1;
-    const isTypical = run.representatives.get(launch.kernel) === launch.key;
+    const isTypical = siblings > 2 && run.representatives.get(launch.kernel) === launch.key;
     const facts = [
         `launch ${launch.key}`,
         siblings > 1 && `${isTypical ? "typical" : "one"} of ${counted(siblings, "launch", "launches")}`,
