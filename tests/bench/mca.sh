@@ -10,8 +10,7 @@ for ((file = 0; file < 40 * SCALE; file++)); do
 done
 compare=("$STALLSCOPE" mca "$WORK"/loop*.s --cpu skylake --jobs 2)
 
-"${compare[@]}" -v --tables diagnostics -o "$WORK/notes/"
-sed -n 's/.*,run: //p' "$WORK/notes/diagnostics.csv" >"$WORK/calls.sh"
+"${compare[@]}" -v 2>&1 >/dev/null | sed -n 's/.*: run: //p' >"$WORK/calls.sh"
 measure bash -e "$WORK/calls.sh"
 serial=$WALL
 measure "${compare[@]}"
