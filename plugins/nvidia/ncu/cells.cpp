@@ -159,7 +159,7 @@ Launch LaunchColumns::read(const CsvRow& row) const {
     launch.id = parse_integer(row[id_]);
     launch.kernel = row[kernel_];
     launch.device = parse_integer(row[device_]) || means_absent(row[device_]) ? "" : row[device_];
-    launch.capability = integers_in(row[capability_]);
+    launch.capability = integers_in(row[capability_].starts_with('#') ? "" : row[capability_]); // not "#DIV/0!"
     if (launch.capability.size() == 1) { // a spreadsheet saves 9.0 as 9
         launch.capability.push_back(0);
     }
