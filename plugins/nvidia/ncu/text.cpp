@@ -81,7 +81,7 @@ std::string_view rank_tag(std::string_view line) {
     constexpr std::size_t longest = 32;
     const std::string_view start = line.substr(0, longest);
     const std::size_t end = start.find_first_not_of(start.starts_with('[') ? "[0123456789,]" : " 0123456789");
-    if (end == std::string_view::npos || end == 0 || !(is_digit(start[end - 1]) || start[end - 1] == ']')) {
+    if (end == std::string_view::npos || end == 0 || (!is_digit(start[end - 1]) && start[end - 1] != ']')) {
         return {};
     }
     for (const std::string_view mark : {": ", "<stdout>: ", "<stdout>:"}) {

@@ -69,6 +69,22 @@ std::vector<Labelled> marks_of(const Scene& scene, const Range& x, Chart& chart)
     return found;
 }
 
+void draw_marks(Canvas& canvas, const Plot& plot, const std::vector<Labelled>& marks) {
+    LabelPlacer placer(canvas, plot.area());
+    for (const Labelled& mark : marks) {
+        const Point top{plot.x(mark.at.x), plot.area().y - 12};
+        canvas.stroke({top, {top.x, plot.area().bottom()}}, axis_grey, 0.8, true);
+        // A label must not run on over the next mark's stretch.
+        const double end = &mark == &marks.back() ? plot.area().right() : plot.x((&mark + 1)->at.x);
+        constexpr double least_room = 20;
+        if (const double room = end - top.x - 8; room >= least_room) {
+            const bool fits = canvas.text_width(mark.text, {.size = 9}) <= room;
+            const std::string text(mark.text.substr(0, fits ? std::string::npos : mark.text.find('(', 1)));
+            placer.try_at({top.x + 4, top.y + 4}, text, {.size = 9, .color = muted, .max_width = room});
+        }
+    }
+}
+
 } // namespace
 
 Panel lines_panel(const Slice& slice, Chart& chart) {
@@ -110,19 +126,7 @@ Panel lines_panel(const Slice& slice, Chart& chart) {
                 const double label_room = marks.empty() ? 0 : 10;
                 const Plot plot(canvas, {box.x, box.y + label_room, box.width, box.height - label_room}, x_axis,
                                 y_axis);
-                LabelPlacer placer(canvas, plot.area());
-                for (const Labelled& mark : marks) {
-                    const Point top{plot.x(mark.at.x), plot.area().y - 12};
-                    canvas.stroke({top, {top.x, plot.area().bottom()}}, axis_grey, 0.8, true);
-                    // A label must not run on over the next mark's stretch.
-                    const double end = &mark == &marks.back() ? plot.area().right() : plot.x((&mark + 1)->at.x);
-                    constexpr double least_room = 20;
-                    if (const double room = end - top.x - 8; room >= least_room) {
-                        const bool fits = canvas.text_width(mark.text, {.size = 9}) <= room;
-                        const std::string text(mark.text.substr(0, fits ? std::string::npos : mark.text.find('(', 1)));
-                        placer.try_at({top.x + 4, top.y + 4}, text, {.size = 9, .color = muted, .max_width = room});
-                    }
-                }
+                draw_marks(canvas, plot, marks);
                 for (const Line& line : lines) {
                     draw_line(canvas, plot, line);
                 }
