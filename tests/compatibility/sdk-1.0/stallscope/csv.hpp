@@ -4,6 +4,8 @@
 #include <stallscope/input.hpp>
 #include <stallscope/numbers.hpp>
 
+#include <bit>
+#include <cstring>
 #include <functional>
 
 namespace stallscope {
@@ -91,12 +93,26 @@ private:
         ++line_;
     }
 
-    /// Undoubles quotes in place, and returns the position after the closing one.
-    char* take_quoted(char* at, const char* end, CsvRow& row) {
-        char* const start = at;
+    /// Tests eight bytes at a time, which covers most cells in one step.
+    static char* next_quote_or_line_end(char* at, const char* end) {
+        constexpr std::uint64_t ones = 0x0101010101010101;
+        const auto zero_bytes = [](std::uint64_t bytes) { return (bytes - ones) & ~bytes & (ones << 7U); };
+        for (std::uint64_t bytes = 0; std::endian::native == std::endian::little && end - at >= 8; at += 8) {
+            std::memcpy(&bytes, at, sizeof bytes);
+            if (const std::uint64_t hits = zero_bytes(bytes ^ (ones * '"')) | zero_bytes(bytes ^ (ones * '\n'))) {
+                return at + (std::countr_zero(hits) / 8);
+            }
+        }
         while (*at != '"' && *at != '\n' && at != end) {
             ++at;
         }
+        return at;
+    }
+
+    /// Undoubles quotes in place, and returns the position after the closing one.
+    char* take_quoted(char* at, const char* end, CsvRow& row) {
+        char* const start = at;
+        at = next_quote_or_line_end(at, end);
         char* out = at;
         for (; *at != '"' || at[1] == '"'; *out++ = *at++) {
             if (at == end || (*at == '\n' && !dialect_.multiline)) {

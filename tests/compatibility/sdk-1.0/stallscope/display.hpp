@@ -73,6 +73,9 @@ inline std::string format_value(double value, std::string_view unit) {
                    digits.data(),
                    std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<long long>(value), 16).ptr);
     }
+    if (unit == "cycle" && value != 1) {
+        unit = "cycles";
+    }
     return unit.empty() ? format_number(value) : format_number(value) + " " + std::string(unit);
 }
 

@@ -23,8 +23,24 @@ struct KernelGroup {
     double launches = 0;            ///< more than the rows, where a row is the average of several `invocations`
     std::vector<double> costs;      ///< those that are known, ascending
     double total = absent_number;   ///< over all launches
-    std::size_t representative = 0; ///< the row of the first launch with the median cost (the lower of two)
+    std::size_t representative = 0; ///< the row of the launch that reports show
+    double median = absent_number;
 };
+
+namespace detail {
+
+/// That of the median launch (the lower of two), unless far longer launches take most of the time.
+inline double representative_cost(std::vector<Weighted> costs) {
+    constexpr double far_longer = 4;
+    const double by_launches = weighted_middle(costs).first;
+    for (Weighted& cost : costs) {
+        cost.weight *= cost.value;
+    }
+    const double by_time = weighted_middle(std::move(costs)).first;
+    return by_time > far_longer * by_launches ? by_time : by_launches;
+}
+
+} // namespace detail
 
 /// The costliest first; ties keep the order of their first launches.
 inline std::vector<KernelGroup> group_kernels(const Table& launches) {
@@ -33,21 +49,22 @@ inline std::vector<KernelGroup> group_kernels(const Table& launches) {
     std::vector<KernelGroup> kernels;
     for (RowGroup& group : group_rows(rows_in_focus({}, launches, {}), launches["kernel"])) {
         KernelGroup kernel{std::move(group.name), std::move(group.rows), 0, {}};
+        std::vector<Weighted> weighted;
         for (const std::size_t row : kernel.rows) {
             const double times = invocations.has(row) ? invocations.number(row) : 1;
             kernel.launches += times;
             if (cost.has(row)) {
                 kernel.total = (kernel.costs.empty() ? 0 : kernel.total) + (times * cost.number(row));
                 kernel.costs.push_back(cost.number(row));
+                weighted.push_back({cost.number(row), times});
             }
         }
         kernel.costs = sorted_present(std::move(kernel.costs));
-        kernel.representative = kernel.rows.front();
-        if (!kernel.costs.empty()) {
-            const double middle = kernel.costs[(kernel.costs.size() - 1) / 2];
-            kernel.representative = *std::find_if(kernel.rows.begin(), kernel.rows.end(),
-                                                  [&](std::size_t row) { return cost.number(row) == middle; });
-        }
+        kernel.median = weighted_median(weighted);
+        const double typical = detail::representative_cost(std::move(weighted));
+        const auto found = std::find_if(kernel.rows.begin(), kernel.rows.end(),
+                                        [&](std::size_t row) { return cost.number(row) == typical; });
+        kernel.representative = found != kernel.rows.end() ? *found : kernel.rows.front();
         kernels.push_back(std::move(kernel));
     }
     std::stable_sort(kernels.begin(), kernels.end(), [](const KernelGroup& a, const KernelGroup& b) {
