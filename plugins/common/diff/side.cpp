@@ -86,7 +86,7 @@ private:
         kernel_of_name_.emplace(group.name, side_.kernels.size());
         Kernel& added = side_.kernels.emplace_back(Kernel{group.name, static_cast<std::size_t>(group.launches),
                                                           launches_["slot"].string(group.representative)});
-        const Column cost = launch_cost(launches_);
+        const Column cost = launches_[side_.cost];
         for (const auto& [shape, rows] : shapes) {
             Figure figure{side_.cost, side_.cost, "launches", std::string(cost.unit())};
             if (summarise(figure, cost, repeats_of(launches_, rows))) {

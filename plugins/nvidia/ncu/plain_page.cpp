@@ -78,7 +78,9 @@ public:
     bool take(const TextLine& line) override {
         const std::string_view text = trim(line.text);
         if (text.empty()) {
-            ends_.resize(is_table_over_ ? 0 : ends_.size());
+            if (is_table_over_) {
+                ends_.clear();
+            }
             return true;
         }
         if (take_advice(line)) {
