@@ -152,8 +152,4 @@ void Outputs::publish() {
     }
 }
 
-std::string_view without_compression_suffix(std::string_view path) {
-    return path.ends_with(".gz") || path.ends_with(".zst") ? path.substr(0, path.rfind('.')) : path;
-}
-
 } // namespace stallscope::host

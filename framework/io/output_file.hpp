@@ -39,7 +39,4 @@ private:
     std::vector<std::unique_ptr<OutputFile>> files_;
 };
 
-/// The name without a final .gz or .zst.
-std::string_view without_compression_suffix(std::string_view path);
-
 } // namespace stallscope::host

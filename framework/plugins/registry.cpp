@@ -1,7 +1,6 @@
 #include "plugins/registry.hpp"
 
 #include "io/locations.hpp"
-#include "io/output_file.hpp"
 #include "plugins/library.hpp"
 
 #include <stallscope/folder.hpp>

@@ -132,7 +132,7 @@ std::string folder_of(const std::string& path) {
 
 std::string plain_name(std::string_view path) {
     const std::string name = to_lower(base_name(path));
-    return name.ends_with(".gz") || name.ends_with(".zst") ? name.substr(0, name.rfind('.')) : name;
+    return std::string(without_compression_suffix(name));
 }
 
 } // namespace stallscope::amd

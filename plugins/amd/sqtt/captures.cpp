@@ -15,11 +15,8 @@ constexpr auto npos = std::string_view::npos;
 
 /// The file's name in lower case, without the ending of a compressor.
 std::string plain_name(std::string_view path) {
-    std::string name = to_lower(base_name(path));
-    if (name.ends_with(".gz") || name.ends_with(".zst")) {
-        name.erase(name.rfind('.'));
-    }
-    return name;
+    const std::string name = to_lower(base_name(path));
+    return std::string(without_compression_suffix(name));
 }
 
 std::optional<std::int64_t> number_after(std::string_view name, std::string_view marker) {

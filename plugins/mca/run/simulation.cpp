@@ -1,6 +1,7 @@
 #include "simulation.hpp"
 
 #include <stallscope/display.hpp>
+#include <stallscope/folder.hpp>
 #include <stallscope/process.hpp>
 
 #include <filesystem>
@@ -9,10 +10,6 @@
 
 namespace stallscope::mca {
 namespace {
-
-std::string_view unpacked_name(std::string_view path) {
-    return path.ends_with(".gz") || path.ends_with(".zst") ? path.substr(0, path.rfind('.')) : path;
-}
 
 class Simulation {
 public:
@@ -79,7 +76,7 @@ private:
         command.insert(command.end(), flags.begin(), flags.end());
         command.insert(command.end(), {"-S", "-o", "-"});
         std::string input;
-        if (const std::string_view name = unpacked_name(path_); name == path_) {
+        if (const std::string_view name = without_compression_suffix(path_); name == path_) {
             command.push_back(as_argument(path_));
         } else {
             const std::string folder = std::filesystem::absolute(path_).parent_path();
@@ -276,7 +273,7 @@ std::vector<Job> jobs_of(const Context& context) {
 bool is_c_source(std::string_view path) {
     const Arguments endings{".c", ".cc", ".cpp", ".cxx", ".c++", ".C"};
     return std::any_of(endings.begin(), endings.end(),
-                       [&](const std::string& ending) { return unpacked_name(path).ends_with(ending); });
+                       [&](const std::string& ending) { return without_compression_suffix(path).ends_with(ending); });
 }
 
 Report simulate(Context& context, const std::string& path, std::string_view text, const Job& job) {

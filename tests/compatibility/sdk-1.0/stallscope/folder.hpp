@@ -3,9 +3,15 @@
 #include <algorithm>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace stallscope {
+
+/// The name without a final .gz or .zst.
+inline std::string_view without_compression_suffix(std::string_view path) {
+    return path.ends_with(".gz") || path.ends_with(".zst") ? path.substr(0, path.rfind('.')) : path;
+}
 
 /// The paths in a folder, sorted, so that no result depends on the file system's order.
 struct FolderEntries {
