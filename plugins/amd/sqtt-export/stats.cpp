@@ -7,7 +7,7 @@
 namespace stallscope::exports {
 namespace {
 
-std::string quoted(std::string_view text) { return '"' + replace_all(text, "\"", "\"\"") + '"'; }
+std::string in_quotes(std::string_view text) { return '"' + replace_all(text, "\"", "\"\"") + '"'; }
 
 std::string location(const Column& code_objects, const Column& addresses, std::size_t row) {
     return code_objects.string(row) + ',' + addresses.string(row) + ',';
@@ -35,8 +35,8 @@ void StatsCsv::report(Context& context, const std::string& path) {
     std::map<std::optional<std::int64_t>, std::string> headings;
     for (std::size_t row = 0; row < functions.rows(); ++row) {
         headings[functions["first"].integer(row)] += location(functions["code_object"], functions["address"], row) +
-                                                     quoted("; " + functions["symbol"].string(row)) + ",0,0,0,0," +
-                                                     quoted(functions["name"].text(row)) + '\n';
+                                                     in_quotes("; " + functions["symbol"].string(row)) + ",0,0,0,0," +
+                                                     in_quotes(functions["name"].text(row)) + '\n';
     }
     const Column ids = code["id"];
     const Column code_objects = code["code_object"];
@@ -52,12 +52,12 @@ void StatsCsv::report(Context& context, const std::string& path) {
         if (const auto heading = headings.find(ids.integer(row)); heading != headings.end()) {
             out += heading->second;
         }
-        out += location(code_objects, addresses, row) + quoted(texts.text(row)) + ',';
+        out += location(code_objects, addresses, row) + in_quotes(texts.text(row)) + ',';
         for (const Column& count : counts) {
             out += count.string(row) + ',';
         }
         const std::string source = files.string(row) + (lines.has(row) ? ':' + lines.string(row) : "");
-        out += quoted(frames.has(row) ? frames.text(row) : source) + '\n';
+        out += in_quotes(frames.has(row) ? frames.text(row) : source) + '\n';
     }
     Output(context, path).write(out);
 }
