@@ -12,7 +12,7 @@ function(bundled_plugin name kind)
   add_dependencies(plugins ${name})
 endfunction()
 
-file(GLOB lists CONFIGURE_DEPENDS */*/CMakeLists.txt)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})
