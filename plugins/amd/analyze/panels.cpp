@@ -161,7 +161,7 @@ std::vector<std::string> find_panel_files(const Context& context, const std::str
         !arch.empty() && std::all_of(arch.begin(), arch.end(), [](unsigned char c) { return std::isalnum(c); });
     std::vector<std::string> known;
     if (config_dir.empty()) {
-        if (auto files = is_plain_name ? context.configs("panels/" + arch) : known; !files.empty()) {
+        if (auto files = is_plain_name ? context.configs("amd/panels/" + arch) : known; !files.empty()) {
             return files;
         }
         for (const Node architecture : context.config("amd", "architectures.yaml")) {

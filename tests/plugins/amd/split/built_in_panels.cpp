@@ -1,4 +1,4 @@
-// configs/panels: complete, up to date, and equal to rocprof-compute wherever a metric says `same_as`.
+// configs/amd/panels: complete, up to date, and equal to rocprof-compute wherever a metric says `same_as`.
 #include "support/support.hpp"
 
 #include <stallscope/text.hpp>
@@ -25,7 +25,7 @@ Cells cells_of(const std::string& csv_path) {
 /// Every metric but those for one channel, by "table metric".
 std::map<std::string, Node> built_in_metrics() {
     std::map<std::string, Node> metrics;
-    for (const Node panel : load_yaml(source_path("configs/panels/unified.yaml"))["panels"]) {
+    for (const Node panel : load_yaml(source_path("configs/amd/panels/unified.yaml"))["panels"]) {
         for (const Node source : panel["data source"]) {
             const Node table = source["metric_table"];
             for (const Node metric : table["metric"]["placeholder_range"] ? Node() : table["metric"]) {
@@ -82,7 +82,7 @@ private:
 } // namespace
 
 BOOST_AUTO_TEST_CASE(the_committed_panels_match_the_unified_file) {
-    const Outcome outcome = run({"amd-split", source_path("configs/panels"), "--check"});
+    const Outcome outcome = run({"amd-split", source_path("configs/amd/panels"), "--check"});
     BOOST_TEST(outcome.status == 0, outcome.err);
 }
 

@@ -1,5 +1,5 @@
 # The built-in AMD panels, for all six architectures. docs/amd-panels.md describes the keys.
-# After a change, run `stallscope amd-split configs/panels` to remake the folders beside this file.
+# After a change, run `stallscope amd-split configs/amd/panels` to remake the folders beside this file.
 
 layouts:
   range:
