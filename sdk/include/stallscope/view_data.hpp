@@ -7,19 +7,27 @@ namespace stallscope {
 
 using RowList = std::vector<std::size_t>;
 
-/// The launch or input that a report is showing. Views of the whole run ignore it.
+/// The launch, kernel or input that a report is showing. Views of the whole run ignore it.
 struct Focus {
     std::optional<std::int64_t> launch;
     std::optional<std::string> input;
+    std::optional<std::string> kernel{};
 };
 
 /// The rows of `table` that belong to the focus. A table without the scope's column is shown whole.
 inline RowList rows_in_focus(const Node& view, const Table& table, const Focus& focus) {
     const std::string_view scope = view["scope"].text("run");
     const Column key = scope == "run" ? Column() : table[scope];
+    const Column input = table["input"];
+    const auto belongs = [&](std::size_t row) {
+        if (scope == "kernel") { // another input's kernel of that name is another run's
+            return key.text(row) == focus.kernel && (!input.has(row) || input.text(row) == focus.input);
+        }
+        return scope == "launch" ? key.integer(row) == focus.launch : key.text(row) == focus.input;
+    };
     RowList rows;
     for (std::size_t row = 0; row < table.rows(); ++row) {
-        if (!key || (scope == "launch" ? key.integer(row) == focus.launch : key.text(row) == focus.input)) {
+        if (!key || belongs(row)) {
             rows.push_back(row);
         }
     }
@@ -41,9 +49,8 @@ inline void sort_rows(RowList& rows, const Table& table, std::string_view order)
     });
 }
 
-/// The rows that a view shows: those in focus that pass its `where`, in the order of its `sort`.
-inline RowList view_rows(const Node& view, const Table& table, const Focus& focus) {
-    RowList rows = rows_in_focus(view, table, focus);
+/// Those of the rows that pass the view's `where`, in the order of its `sort`.
+inline RowList arranged_rows(const Node& view, const Table& table, RowList rows) {
     for (const Node condition : view["where"]) {
         const Column column = table[condition.key()];
         const std::vector<std::string> allowed = condition.strings();
@@ -56,6 +63,11 @@ inline RowList view_rows(const Node& view, const Table& table, const Focus& focu
         sort_rows(rows, table, view["sort"].text());
     }
     return rows;
+}
+
+/// The rows that a view shows: those in focus, arranged.
+inline RowList view_rows(const Node& view, const Table& table, const Focus& focus) {
+    return arranged_rows(view, table, rows_in_focus(view, table, focus));
 }
 
 struct RowGroup {
@@ -87,6 +99,7 @@ inline std::vector<Focus> representative_launches(const Context& context) {
     const Table launches = context.table("launches");
     const Column launch_of = launches["launch"];
     const Column input_of = launches["input"];
+    const Column kernel_of = launches["kernel"];
     std::unordered_map<std::int64_t, std::size_t> rows;
     for (std::size_t row = 0; row < launches.rows(); ++row) {
         rows.emplace(launch_of.integer(row).value_or(-1), row);
@@ -95,7 +108,7 @@ inline std::vector<Focus> representative_launches(const Context& context) {
     std::vector<Focus> foci;
     for (std::size_t row = 0; row < chosen.size(); ++row) {
         if (const auto found = rows.find(chosen.integer(row).value_or(-1)); found != rows.end()) {
-            foci.push_back({found->first, input_of.string(found->second)});
+            foci.push_back({found->first, input_of.string(found->second), kernel_of.string(found->second)});
         }
     }
     return foci;
