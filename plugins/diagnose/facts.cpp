@@ -24,7 +24,8 @@ std::string format_figure(double value, std::string_view format) {
 Facts::Facts(const Context& context, const RuleBook& book)
     : book_(&book), quantities_(context.table("quantities")),
       others_{context.table("counters"), context.table("launches")},
-      scope_(book.terms(), quantities_.rows(), [this](std::string_view name) { return find_column(name); }) {
+      scope_(book.terms(), quantities_.rows(), [this](std::string_view name) { return find_column(name); }),
+      instructions_(context, book, quantities_, [this](std::string_view name) { return scope_.find(name); }) {
     for (const Column& column : quantities_.columns()) {
         if (column.name().starts_with(busy_prefix)) {
             resources_.push_back({book.resource(column.name().substr(busy_prefix.size())), column});
@@ -62,7 +63,17 @@ void Facts::derive_totals() {
     }
 }
 
+Operand Facts::find(std::string_view name) {
+    constexpr std::string_view guilty_prefix = "guilty_";
+    return rule_ != nullptr && name.starts_with(guilty_prefix)
+               ? instructions_.guilty(*rule_, name.substr(guilty_prefix.size()))
+               : scope_.find(name);
+}
+
 Operand Facts::find_column(std::string_view name) {
+    if (const auto sum = book_->sums().find(name); sum != book_->sums().end()) {
+        return instructions_.sum(sum->second, quantities_[name]);
+    }
     if (const Column own = quantities_[name]) {
         return own;
     }
@@ -128,13 +139,19 @@ std::vector<Launch> Facts::launches() {
 
 const Value& Facts::value(const Formula& formula) {
     const auto found = values_.find(&formula);
-    return found != values_.end() ? found->second : values_.emplace(&formula, scope_.evaluate(formula)).first->second;
+    if (found != values_.end()) {
+        return found->second;
+    }
+    Value made = formula.code.evaluate(quantities_.rows(), [this](std::string_view name) { return find(name); });
+    return values_.emplace(&formula, std::move(made)).first->second;
 }
 
 std::vector<std::string> Facts::known_names() const {
     std::vector<std::string> names = quantities_.column_names();
-    for (const auto& [name, formula] : book_->terms()) {
-        names.push_back(name);
+    for (const TextMap<Formula>* named : {&book_->terms(), &book_->sums()}) {
+        for (const auto& [name, formula] : *named) {
+            names.push_back(name);
+        }
     }
     for (const Table& table : others_) {
         const std::vector<std::string> more = table.column_names();

@@ -1,6 +1,7 @@
 // What the rules can read about each row of `quantities`.
 #pragma once
 
+#include "instruction_facts.hpp"
 #include "model.hpp"
 #include "rules.hpp"
 
@@ -8,7 +9,8 @@
 
 namespace stallscope::diagnose {
 
-/// A name is a term, a figure derived here, or a column of `quantities`, `counters` or `launches`, in that order.
+/// A name is a term, a sum, a figure derived here, or a column of `quantities`, `counters` or `launches`, in that
+/// order.
 class Facts {
 public:
     struct Busy {
@@ -34,7 +36,10 @@ public:
     /// The row as the model sees it. Its limits are in the order of `resources()`.
     std::vector<Launch> launches();
 
-    Operand find(std::string_view name) { return scope_.find(name); }
+    InstructionFacts& instructions() { return instructions_; }
+    /// Says whose formulas come next: `guilty_NAME` is about the instruction that this rule blames.
+    void focus(const Rule& rule) { rule_ = &rule; }
+    Operand find(std::string_view name);
     const Value& value(const Formula& formula);
     std::vector<std::string> known_names() const;
 
@@ -54,6 +59,8 @@ private:
     std::vector<Wait> waits_;
     Rows derived_{"derived"};
     FormulaScope scope_;
+    InstructionFacts instructions_;
+    const Rule* rule_ = nullptr;
     std::unordered_map<const Formula*, Value> values_;
 };
 

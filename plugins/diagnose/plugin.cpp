@@ -1,5 +1,6 @@
 // Ranks the causes that the rules find in `quantities`, together with an analyzer's own `suspects`.
 #include "charts.hpp"
+#include "evidence.hpp"
 #include "verdicts.hpp"
 
 #include <stallscope/plugin.hpp>
@@ -18,10 +19,9 @@ struct Finding {
     std::string evidence{};
     std::string advice{};
     std::string explanation{};
-    std::string_view file{};
-    std::optional<std::int64_t> line{};
-    double line_weight = 0; ///< of the blame that gave the line
-    std::string_view line_note{};
+    Place place{};
+    double line_weight = 0;    ///< of the row of `blame` that gave the line
+    bool has_own_line = false; ///< from its analyzer, which `blame` does not override
 };
 using Findings = std::map<LaunchKey, std::vector<Finding>>;
 
@@ -60,12 +60,9 @@ void add_lines(Findings& findings, const Table& blame) {
     const Column note = blame["note"];
     for (std::size_t row = 0; row < blame.rows(); ++row) {
         for (Finding& finding : findings[launch.integer(row)]) {
-            const bool has_own_line = finding.line && finding.line_weight == 0;
-            if (finding.cause == cause.text(row) && !has_own_line && weight.number(row) > finding.line_weight) {
-                finding.file = file.text(row);
-                finding.line = line.integer(row);
+            if (finding.cause == cause.text(row) && !finding.has_own_line && weight.number(row) > finding.line_weight) {
+                finding.place = {file.text(row), line.integer(row), absent, {}, note.text(row)};
                 finding.line_weight = weight.number(row);
-                finding.line_note = note.text(row);
             }
         }
     }
@@ -79,8 +76,8 @@ public:
                 .options = {{"rules", "path[]", "Rule files that add to the bundled ones, or change them"},
                             {"rule_folder", "text", "The configuration folder of the bundled rules", "rules"},
                             {"explain", "bool", "Show the arithmetic behind each speedup", false}},
-                .needs = {"quantities|suspects"},
-                .makes = {"findings", "resources", "roofline", "ceilings"}};
+                .needs = {"quantities|suspects|code|instructions"},
+                .makes = {"findings", "resources", "roofline", "ceilings", "dependencies"}};
     }
 
     explicit Diagnose(Context& context)
@@ -88,6 +85,7 @@ public:
           explain_(context.option("explain").flag()) {}
 
     void analyze(Context& context) override {
+        complete_evidence(context);
         Facts facts(context, book_);
         Findings findings;
         add_verdicts(findings, facts);
@@ -107,8 +105,10 @@ private:
             std::vector<Finding>& own = findings[launch.integer(row)];
             for (const Verdict& verdict : verdicts[row]) {
                 const Rule& rule = *verdict.rule;
+                facts.focus(rule);
                 Finding finding{rule.cause, verdict.speedup, facts.text(rule.evidence, row),
                                 facts.text(rule.advice, row)};
+                finding.place = facts.instructions().place(rule, row);
                 append_sentence(finding.evidence, next_limit(verdict, facts, row));
                 if (explain_) {
                     finding.explanation = explanation(verdict, book_, facts, row);
@@ -127,14 +127,21 @@ private:
         const Column explained = explain_ ? suspects["explanation"] : Column();
         const Column file = suspects["file"];
         const Column line = suspects["line"];
+        const Column address = suspects["address"];
+        const Column instruction = suspects["instruction"];
         for (std::size_t row = 0; row < suspects.rows(); ++row) {
             if (speedup.number(row) > 1) { // a kernel with something to fix is not at its limit
                 std::erase_if(findings[launch.integer(row)], [](const Finding& one) { return one.cause == at_limit; });
             }
             add_finding(findings[launch.integer(row)],
-                        {cause.text(row), speedup.number(row), evidence.string(row),
-                         advice.has(row) ? advice.string(row) : general_advice(cause.text(row)), explained.string(row),
-                         file.text(row), line.integer(row)});
+                        {cause.text(row),
+                         speedup.number(row),
+                         evidence.string(row),
+                         advice.has(row) ? advice.string(row) : general_advice(cause.text(row)),
+                         explained.string(row),
+                         {file.text(row), line.integer(row), address.integer(row), instruction.text(row)},
+                         0,
+                         line.has(row)});
         }
     }
 
@@ -157,11 +164,18 @@ private:
     /// A bundled rule may well lack its counters. For a user's own, a typing mistake is as likely.
     void warn_of_skipped_rules(Context& context, Facts& facts) const {
         for (const Rule& rule : book_.rules()) {
-            const std::string missing(rule.from_user ? facts.value(rule.when).missing() : "");
-            if (!missing.empty()) {
-                context.warn(rule.when.node.place(), "rule \"" + rule.name + "\" was skipped: this input has no \"" +
-                                                         missing + "\"" + suggestion(missing, facts.known_names()));
+            facts.focus(rule);
+            std::string missing(rule.from_user ? facts.value(rule.when).missing() : "");
+            if (missing.empty()) {
+                continue;
             }
+            const auto sum = book_.sums().find(missing);
+            const std::string in_sum = sum != book_.sums().end() ? facts.instructions().missing(sum->second) : "";
+            const std::vector<std::string> known =
+                in_sum.empty() ? facts.known_names() : facts.instructions().known_names();
+            missing = in_sum.empty() ? missing : in_sum;
+            context.warn(rule.when.node.place(), "rule \"" + rule.name + "\" was skipped: this input has no \"" +
+                                                     missing + "\"" + suggestion(missing, known));
         }
     }
 
@@ -173,19 +187,23 @@ private:
                                {"file", Type::text},
                                {"line", Type::int64, "id"},
                                {"evidence", Type::text},
-                               {"advice", Type::text}});
+                               {"advice", Type::text},
+                               {"address", Type::int64, "address"},
+                               {"instruction", Type::text},
+                               {"source", Type::text}});
+        SourceTexts sources(context);
         Rows explanations("findings", {{"explanation", Type::text}});
         for (auto& [launch, own] : findings) {
             std::stable_sort(own.begin(), own.end(),
                              [](const Finding& a, const Finding& b) { return standing(a) > standing(b); });
             int rank = 0;
             for (Finding& finding : own) {
-                if (finding.line && !finding.line_note.empty()) {
-                    append_sentence(finding.evidence, "Line " + std::to_string(*finding.line) + ": " +
-                                                          std::string(finding.line_note) + ".");
-                }
-                rows.add(launch, ++rank, finding.cause, finding.speedup, unless_empty(finding.file), finding.line,
-                         finding.evidence, unless_empty(finding.advice));
+                const Place& place = finding.place;
+                append_sentence(finding.evidence, place.remark());
+                const auto source = sources.at(place.file, place.line);
+                rows.add(launch, ++rank, finding.cause, finding.speedup, unless_empty(place.file), place.line,
+                         finding.evidence, unless_empty(finding.advice), place.address, unless_empty(place.instruction),
+                         unless_empty(trim(source.value_or(""))));
                 explanations.add(unless_empty(finding.explanation));
             }
         }

@@ -60,6 +60,25 @@ void read_key(std::vector<Factor>& factors, Node written) {
     }
 }
 
+void read_key(std::vector<Blame>& blame, Node written) {
+    if (written) {
+        blame.clear();
+    }
+    for (std::size_t at = 0; written && at < (written.is_list() ? written.size() : 1); ++at) {
+        const Node item = written.is_list() ? written.at(at) : written;
+        if (item.is_map()) {
+            check_keys(item, {"weight", "note"}, "key of a blame");
+        }
+        blame.push_back({Formula(item.is_map() ? item.required("weight") : item), item["note"].string()});
+    }
+}
+
+void read_key(TextMap<Formula>& named, Node written) {
+    for (const Node entry : checked_map(written)) {
+        named.insert_or_assign(std::string(entry.key()), Formula(entry));
+    }
+}
+
 void read_key(std::optional<Formula>& formula, Node written) {
     if (written) {
         formula.emplace(written);
@@ -88,16 +107,16 @@ bool RuleBook::is_queue(std::string_view wait) const {
 
 void RuleBook::load(const std::string& path, bool from_user) {
     const Node file = load_yaml(path);
-    check_keys(file, {"resources", "queues", "terms", "rules"}, "key of a rule file");
+    check_keys(file, {"resources", "queues", "terms", "instruction_terms", "sums", "rules"}, "key of a rule file");
     for (const Node resource : checked_map(file["resources"])) {
         load_resource(resource);
     }
     if (file["queues"]) {
         queues_ = file["queues"].strings();
     }
-    for (const Node term : checked_map(file["terms"])) {
-        terms_.insert_or_assign(std::string(term.key()), Formula(term));
-    }
+    read_key(terms_, file["terms"]);
+    read_key(instruction_terms_, file["instruction_terms"]);
+    read_key(sums_, file["sums"]);
     for (const Node rule : checked_map(file["rules"])) {
         load_rule(rule, from_user);
     }
@@ -118,7 +137,7 @@ void RuleBook::load_resource(Node written) {
 void RuleBook::load_rule(Node written, bool from_user) {
     check_keys(written,
                {"cause", "when", "work", "waits", "warps", "crowding", "least_latency", "least_time", "speedup",
-                "symptom_of", "evidence", "advice"},
+                "symptom_of", "evidence", "advice", "blame"},
                "key of a rule");
     const std::string name(written.key());
     const auto known = std::find_if(rules_.begin(), rules_.end(), [&](const Rule& rule) { return rule.name == name; });
@@ -138,6 +157,7 @@ void RuleBook::load_rule(Node written, bool from_user) {
     read_key(rule.speedup, written["speedup"]);
     read_key(rule.evidence, written["evidence"]);
     read_key(rule.advice, written["advice"]);
+    read_key(rule.blame, written["blame"]);
     if (written["symptom_of"]) {
         rule.symptom_of = written["symptom_of"].strings();
     }

@@ -23,6 +23,12 @@ struct Factor {
     Formula remaining;
 };
 
+/// Weighs each instruction's part in a cause.
+struct Blame {
+    Formula weight;
+    std::string note; ///< such as "warps wait here"
+};
+
 struct Rule {
     std::string name;
     std::string cause;
@@ -38,6 +44,7 @@ struct Rule {
     std::vector<std::string> symptom_of{};
     std::vector<Sentence> evidence{};
     std::vector<Sentence> advice{};
+    std::vector<Blame> blame{}; ///< the first that weighs anything counts
 
     bool describes_fix() const { return !work.empty() || !waits.empty() || warps || crowding; }
 };
@@ -55,6 +62,8 @@ public:
     RuleBook(const std::vector<std::string>& bundled, const std::vector<std::string>& users);
 
     const TextMap<Formula>& terms() const { return terms_; }
+    const TextMap<Formula>& instruction_terms() const { return instruction_terms_; }
+    const TextMap<Formula>& sums() const { return sums_; }
     const std::vector<Rule>& rules() const { return rules_; }
     /// One that no file describes gets the defaults.
     Resource resource(std::string_view name) const;
@@ -67,6 +76,8 @@ private:
     void load_rule(Node written, bool from_user);
 
     TextMap<Formula> terms_;
+    TextMap<Formula> instruction_terms_;
+    TextMap<Formula> sums_;
     std::vector<Rule> rules_;
     TextMap<Resource> resources_;
     std::vector<std::string> queues_;

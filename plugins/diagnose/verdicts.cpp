@@ -98,6 +98,7 @@ public:
     }
 
     void apply(const Rule& rule, std::vector<std::vector<Verdict>>& verdicts) {
+        facts_->focus(rule);
         const Value& applies = facts_->value(rule.when);
         std::optional<FixColumns> fixes; // evaluated only if the rule applies somewhere
         for (std::size_t row = 0; row < launches_.size(); ++row) {

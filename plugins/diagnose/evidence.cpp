@@ -1,0 +1,159 @@
+// A sample lands on the instruction that waits, which is rarely the one to change. Where a profiler does not say what
+// each one waits for, the code does: the nearest earlier instruction of a fitting kind whose scoreboard it reads.
+#include "evidence.hpp"
+
+#include "bodies.hpp"
+
+#include <unordered_set>
+
+namespace stallscope::diagnose {
+namespace {
+
+using Launch = std::optional<std::int64_t>;
+
+void add_missing_quantities(Context& context) {
+    std::unordered_set<Launch> seen{std::nullopt};
+    const Column stated = context.table("quantities")["launch"];
+    for (std::size_t row = 0; row < stated.size(); ++row) {
+        seen.insert(stated.integer(row));
+    }
+    Rows added("quantities", {{"launch", Type::int64}});
+    const auto add_launches = [&](const Column& launch, const Column& witness) {
+        for (std::size_t row = 0; row < witness.size(); ++row) {
+            const bool is_next = row == 0 || launch.integer(row) != launch.integer(row - 1);
+            if (is_next && witness.has(row) && seen.insert(launch.integer(row)).second) {
+                added.add(launch.integer(row));
+            }
+        }
+    };
+    add_launches(context.table("launches")["launch"], context.table("launches")["code"]);
+    add_launches(context.table("instructions")["launch"], context.table("instructions")["launch"]);
+    if (added.size() != 0) {
+        context.append(added);
+    }
+}
+
+/// An instruction as something to wait for.
+struct Producer {
+    std::string_view wait;     ///< the kind of stall that waiting for it is; empty if none
+    std::int64_t sets = 0;     ///< a mask of scoreboards
+    std::int64_t waits_on = 0; ///< likewise
+};
+
+std::string_view wait_for(std::string_view kind, std::string_view space, bool sets_scoreboard) {
+    if (kind == "barrier" || kind == "fence") {
+        return kind;
+    }
+    if (kind == "load" || kind == "atomic" || kind == "copy") {
+        return kind != "copy" && (space == "shared" || space == "constant") ? "shared" : "memory";
+    }
+    return sets_scoreboard || kind == "special" || kind == "shuffle" || kind == "conversion" ? "shared" : "";
+}
+
+class DependencyFinder {
+public:
+    explicit DependencyFinder(const Bodies& bodies) : bodies_(&bodies) {}
+
+    void add(const Body& body) {
+        producers_.clear();
+        for (const Site site : body.sites) {
+            const bool never_ran = hits_ && (site.measured == no_row || hits_.number(site.measured) == 0);
+            const std::int64_t sets = sets_.integer(site.code).value_or(0);
+            producers_.push_back({never_ran ? "" : wait_for(kind_.text(site), space_.text(site), sets != 0), sets,
+                                  waits_on_.integer(site.code).value_or(0)});
+        }
+        for (const std::string_view wait : {"memory", "shared", "barrier", "fence"}) {
+            const Column stall = bodies_->instructions["stall_" + std::string(wait)];
+            for (std::size_t at = 0; at < body.sites.size(); ++at) {
+                if (const double weight = stall.number(body.sites[at].measured); weight > 0) {
+                    add_wait(body, at, wait, weight);
+                }
+            }
+        }
+    }
+
+    Rows& rows() { return rows_; }
+
+private:
+    /// The search wraps round, since a loop's load may follow its use in the next turn.
+    void add_wait(const Body& body, std::size_t at, std::string_view wait, double weight) {
+        constexpr std::size_t furthest = 2048;
+        const bool uses_scoreboards = wait == "memory" || wait == "shared";
+        if (!uses_scoreboards && producers_[at].wait == wait) {
+            return;
+        }
+        const std::int64_t scoreboards = uses_scoreboards ? producers_[at].waits_on : 0;
+        for (std::size_t back = 1; back < std::min(producers_.size(), furthest); ++back) {
+            const std::size_t earlier = back <= at ? at - back : at + producers_.size() - back;
+            if (producers_[earlier].wait == wait &&
+                (scoreboards == 0 || (producers_[earlier].sets & scoreboards) != 0)) {
+                rows_.add(body.launch, key_.integer(body.sites[at]), key_.integer(body.sites[earlier]), wait, weight,
+                          scoreboards != 0 || !uses_scoreboards ? "derived" : "assumed");
+                return;
+            }
+        }
+    }
+
+    const Bodies* bodies_;
+    SiteColumn key_{*bodies_, bodies_->key};
+    SiteColumn kind_{*bodies_, "kind"};
+    SiteColumn space_{*bodies_, "space"};
+    Column sets_ = bodies_->code["sets"];
+    Column waits_on_ = bodies_->code["waits_on"];
+    Column hits_ = bodies_->instructions["hits"];
+    std::vector<Producer> producers_;
+    Rows rows_{"dependencies",
+               {{"launch", Type::int64},
+                {"waiter", Type::int64, "id"},
+                {"producer", Type::int64, "id"},
+                {"kind", Type::text},
+                {"weight"},
+                {"basis", Type::text}}};
+};
+
+} // namespace
+
+void complete_evidence(Context& context) {
+    if (context.table("code").rows() + context.table("instructions").rows() == 0) {
+        return;
+    }
+    add_missing_quantities(context);
+    if (context.table("code").rows() == 0 || context.table("instructions").rows() == 0) {
+        return;
+    }
+    const Bodies bodies(context, context.table("quantities"));
+    DependencyFinder finder(bodies);
+    for (const Body& body : bodies.all) {
+        if (body.is_measured && body.code && body.dependencies.empty()) {
+            finder.add(body);
+        }
+    }
+    if (finder.rows().size() != 0) {
+        context.append(finder.rows());
+    }
+}
+
+std::optional<std::string_view> SourceTexts::at(std::string_view file, std::optional<std::int64_t> line) {
+    if (!line) {
+        return absent;
+    }
+    for (const Table& table : std::span(tables_).first(std::exchange(is_indexed_, true) ? 0 : tables_.size())) {
+        const std::array columns{table["file"], table["line"], table["text"]};
+        std::unordered_map<std::int64_t, std::string_view>* of_file = nullptr;
+        for (std::size_t row = 0; row < columns[2].size(); ++row) {
+            if (of_file == nullptr || columns[0].code(row) != columns[0].code(row - 1)) {
+                of_file = &texts_[std::string(columns[0].text(row))];
+            }
+            if (columns[2].has(row)) {
+                of_file->try_emplace(columns[1].integer(row).value_or(0), columns[2].text(row));
+            }
+        }
+    }
+    const auto of_file = texts_.find(file);
+    if (of_file == texts_.end() || !of_file->second.contains(*line)) {
+        return absent;
+    }
+    return of_file->second.at(*line);
+}
+
+} // namespace stallscope::diagnose
