@@ -28,6 +28,11 @@ queues: [ready, pipe, memory_queue, shared_queue, barrier, sleep]
 
 terms:
   worthwhile: 1.1 # a smaller gain is within the model's error
+  # The range of a gain: speedup^(1 - doubt) for a fix done poorly, speedup^(1 + doubt) done well, give or take the margin.
+  usual_doubt: 0.4
+  usual_margin: 1.1
+  doubt: usual_doubt
+  margin: usual_margin
   # Starting the first block and retiring the last takes about this long on any recent GPU.
   launch_cycles: 4000
   # A warp's first load, with its own start and its last store; and each later dependent load.

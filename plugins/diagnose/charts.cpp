@@ -51,7 +51,7 @@ void add_resources(Context& context, const Facts& facts) {
     const Column launch = facts.quantities()["launch"];
     for (std::size_t row = 0; row < launch.size(); ++row) {
         for (std::size_t at = 0; at < codes.size(); ++at) {
-            if (const Column& share = facts.resources()[at].share; share.has(row)) {
+            if (const Column& share = facts.resources()[at].measured; share.has(row)) {
                 rows[0].push(launch.integer(row));
                 rows[1].cells<std::int32_t>().push_back(codes[at].first);
                 rows[2].cells<std::int32_t>().push_back(codes[at].second);

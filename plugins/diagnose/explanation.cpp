@@ -93,20 +93,25 @@ std::string explanation(const Verdict& verdict, const RuleBook& book, Facts& fac
     }
     working.steps("work left of", rule.work);
     working.steps("wait left of", rule.waits);
+    working.step("lifetime left, where no wait was measured", rule.lifetime);
     working.step("resident warps, times", rule.warps);
     working.step("crowding", rule.crowding);
     working.step("least latency", rule.least_latency);
     working.step("least time", rule.least_time);
     if (!rule.waits.empty()) {
-        working.line("a warp's lifetime falls to " + format_figure(verdict.remaining_waits, "%"));
+        working.line("a warp's lifetime falls to " + format_figure(verdict.lifetime, "%"));
     }
     working.line("time = overhead + (throughput^4 + latency^4)^(1/4), in shares of the present duration");
     working.bounds("now", verdict.now, verdict.overhead);
     working.bounds("fixed", verdict.after, verdict.overhead);
     const double ratio = verdict.now.time / verdict.after.time;
+    if (verdict.gain.high > verdict.gain.low) {
+        working.line("done poorly or well: speedup^(1 -/+ " + format_fixed(verdict.uncertainty.doubt, 2) +
+                     "), give or take a factor of " + format_fixed(verdict.uncertainty.margin, 2));
+    }
     working.line("speedup = " + format_fixed(verdict.now.time, 3) + " / " + format_fixed(verdict.after.time, 3) +
                  " = " + format_fixed(ratio, 2) +
-                 (verdict.speedup == 1 && ratio >= 1.005 ? ", too little to promise at a limit" : ""));
+                 (verdict.gain.speedup == 1 && ratio >= 1.005 ? ", too little to promise at a limit" : ""));
     return working.text();
 }
 

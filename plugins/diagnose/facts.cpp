@@ -28,10 +28,17 @@ Facts::Facts(const Context& context, const RuleBook& book)
       instructions_(context, book, quantities_, [this](std::string_view name) { return scope_.find(name); }) {
     for (const Column& column : quantities_.columns()) {
         if (column.name().starts_with(busy_prefix)) {
-            resources_.push_back({book.resource(column.name().substr(busy_prefix.size())), column});
+            resources_.push_back(
+                {book.resource(column.name().substr(busy_prefix.size())), find(column.name()).column, column});
         } else if (column.name().starts_with(stall_prefix)) {
             const std::string_view kind = column.name().substr(stall_prefix.size());
             waits_.push_back({std::string(kind), book.is_queue(kind), column});
+        }
+    }
+    for (const std::string& name : book.resource_names()) {
+        const std::string busy = std::string(busy_prefix) + name;
+        if (const Column inferred = quantities_[busy] ? Column() : find(busy).column) {
+            resources_.push_back({book.resource(name), inferred, {}});
         }
     }
     derive_totals();

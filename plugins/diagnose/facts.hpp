@@ -15,7 +15,8 @@ class Facts {
 public:
     struct Busy {
         Resource resource;
-        Column share;
+        Column share; ///< as the model sees it: a term of that name may infer what was not measured
+        Column measured;
     };
     struct Wait {
         std::string kind;

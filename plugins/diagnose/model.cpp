@@ -44,9 +44,29 @@ Bounds bounds_now(const Launch& launch) {
 Bounds bounds_after(const Launch& launch, const Bounds& now, const Fix& fix) {
     Bounds after = throughput_bound(launch, fix.work, fix.crowding);
     after.throughput = std::max(after.throughput, fix.least_time);
-    after.latency = std::max(now.latency * fix.waits / fix.warps * fix.crowding / launch.crowding,
+    after.latency = std::max(now.latency * fix.lifetime / fix.warps * fix.crowding / launch.crowding,
                              std::min(fix.least_latency, 1 - launch.overhead));
     return combined(after, launch.overhead);
+}
+
+double ceiling(const Launch& launch, const Fix& fix) {
+    double busiest = 0;
+    for (std::size_t at = 0; at < launch.limits.size(); ++at) {
+        busiest = std::max(busiest, fix.work[at] < 1 ? 0 : launch.limits[at].busy);
+    }
+    return 1 / busiest;
+}
+
+Fix together(Fix first, const Fix& second) {
+    const auto least = [](double a, double b) { return std::fmin(a, b); };
+    std::ranges::transform(first.work, second.work, first.work.begin(), least);
+    std::ranges::transform(first.waits, second.waits, first.waits.begin(), least);
+    first.lifetime = std::min(first.lifetime, second.lifetime);
+    first.warps = std::max(first.warps, second.warps);
+    first.crowding = std::min(first.crowding, second.crowding);
+    first.least_latency = std::min(first.least_latency, second.least_latency);
+    first.least_time = std::max(first.least_time, second.least_time);
+    return first;
 }
 
 } // namespace stallscope::diagnose

@@ -24,9 +24,10 @@ struct Launch {
 };
 
 struct Fix {
-    std::vector<double> work; ///< what remains of each limit's work
-    double waits = 1;         ///< what remains of a warp's lifetime
-    double warps = 1;         ///< resident warps, as a multiple of now
+    std::vector<double> work;  ///< what remains of each limit's work
+    std::vector<double> waits; ///< and of each kind of wait; NaN where the fix does not say
+    double lifetime = 1;       ///< what remains of a warp's lifetime
+    double warps = 1;          ///< resident warps, as a multiple of now
     double crowding = 1;
     double least_latency = 0;
     double least_time = 0; ///< the work that the fix adds
@@ -42,5 +43,12 @@ struct Bounds {
 /// The throughput bound is measured; the latency bound is what it leaves unexplained.
 Bounds bounds_now(const Launch& launch);
 Bounds bounds_after(const Launch& launch, const Bounds& now, const Fix& fix);
+
+/// The gain at which a resource that the fix does not relieve would be busy all the time.
+double ceiling(const Launch& launch, const Fix& fix);
+
+/// Both fixes at once. Where both relieve the same thing they may remove the same part of it, so the larger relief
+/// counts.
+Fix together(Fix first, const Fix& second);
 
 } // namespace stallscope::diagnose

@@ -85,6 +85,29 @@ void read_key(std::optional<Formula>& formula, Node written) {
     }
 }
 
+/// Whole words, their plurals, and those that start a sentence; never a part of a name such as `threadIdx`.
+void replace_words(std::string& text, Node words) {
+    const auto is_name_at = [&](std::size_t at) {
+        return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (!is_name_at(at) || (at > 0 && is_name_at(at - 1))) {
+            continue;
+        }
+        for (const Node word : words) {
+            const std::size_t end = at + word.key().size();
+            if (equal_ignoring_case(std::string_view(text).substr(at, word.key().size()), word.key()) &&
+                !is_name_at(end < text.size() && text[end] == 's' ? end + 1 : end)) {
+                const bool starts_sentence = text[at] != word.key()[0];
+                text.replace(at, word.key().size(), word.text());
+                text[at] = starts_sentence ? static_cast<char>(std::toupper(text[at])) : text[at];
+                at += word.text().size();
+                break;
+            }
+        }
+    }
+}
+
 } // namespace
 
 RuleBook::RuleBook(const std::vector<std::string>& bundled, const std::vector<std::string>& users) {
@@ -101,13 +124,25 @@ Resource RuleBook::resource(std::string_view name) const {
     return found != resources_.end() ? found->second : Resource{std::string(name), replace_all(name, "_", " ")};
 }
 
+std::vector<std::string> RuleBook::resource_names() const {
+    std::vector<std::string> names;
+    names.reserve(resources_.size());
+    for (const auto& [name, resource] : resources_) {
+        names.push_back(name);
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
 bool RuleBook::is_queue(std::string_view wait) const {
     return std::find(queues_.begin(), queues_.end(), wait) != queues_.end();
 }
 
 void RuleBook::load(const std::string& path, bool from_user) {
     const Node file = load_yaml(path);
-    check_keys(file, {"resources", "queues", "terms", "instruction_terms", "sums", "rules"}, "key of a rule file");
+    check_keys(file, {"words", "resources", "queues", "terms", "instruction_terms", "sums", "rules"},
+               "key of a rule file");
+    reword(checked_map(file["words"]));
     for (const Node resource : checked_map(file["resources"])) {
         load_resource(resource);
     }
@@ -119,6 +154,25 @@ void RuleBook::load(const std::string& path, bool from_user) {
     read_key(sums_, file["sums"]);
     for (const Node rule : checked_map(file["rules"])) {
         load_rule(rule, from_user);
+    }
+}
+
+void RuleBook::reword(Node words) {
+    if (words.size() == 0) {
+        return;
+    }
+    for (Rule& rule : rules_) {
+        for (std::vector<Sentence>* sentences : {&rule.evidence, &rule.advice}) {
+            for (Sentence& sentence : *sentences) {
+                replace_words(sentence.ending, words);
+                for (Sentence::Figure& figure : sentence.figures) {
+                    replace_words(figure.before, words);
+                }
+            }
+        }
+        for (Blame& blame : rule.blame) {
+            replace_words(blame.note, words);
+        }
     }
 }
 
@@ -136,8 +190,8 @@ void RuleBook::load_resource(Node written) {
 
 void RuleBook::load_rule(Node written, bool from_user) {
     check_keys(written,
-               {"cause", "when", "work", "waits", "warps", "crowding", "least_latency", "least_time", "speedup",
-                "symptom_of", "evidence", "advice", "blame"},
+               {"cause", "when", "work", "waits", "lifetime", "warps", "crowding", "least_latency", "least_time",
+                "speedup", "doubt", "rough", "symptom_of", "alone", "evidence", "advice", "blame"},
                "key of a rule");
     const std::string name(written.key());
     const auto known = std::find_if(rules_.begin(), rules_.end(), [&](const Rule& rule) { return rule.name == name; });
@@ -150,11 +204,15 @@ void RuleBook::load_rule(Node written, bool from_user) {
     rule.cause = written["cause"].string(rule.cause);
     read_key(rule.work, written["work"]);
     read_key(rule.waits, written["waits"]);
+    read_key(rule.lifetime, written["lifetime"]);
     read_key(rule.warps, written["warps"]);
     read_key(rule.crowding, written["crowding"]);
     read_key(rule.least_latency, written["least_latency"]);
     read_key(rule.least_time, written["least_time"]);
     read_key(rule.speedup, written["speedup"]);
+    read_key(rule.doubt, written["doubt"]);
+    read_key(rule.rough, written["rough"]);
+    rule.alone = written["alone"].flag(rule.alone);
     read_key(rule.evidence, written["evidence"]);
     read_key(rule.advice, written["advice"]);
     read_key(rule.blame, written["blame"]);

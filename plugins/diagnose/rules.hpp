@@ -36,12 +36,16 @@ struct Rule {
     Formula when;
     std::vector<Factor> work{};
     std::vector<Factor> waits{};
+    std::optional<Formula> lifetime{}; ///< stands in for `waits` where none were measured
     std::optional<Formula> warps{};
     std::optional<Formula> crowding{};
     std::optional<Formula> least_latency{};
     std::optional<Formula> least_time{};
     std::optional<Formula> speedup{};
+    std::optional<Formula> doubt{};
+    std::optional<Formula> rough{}; ///< a gain that only ranks the finding, where the model has none
     std::vector<std::string> symptom_of{};
+    bool alone = false; ///< it explains whatever else is found
     std::vector<Sentence> evidence{};
     std::vector<Sentence> advice{};
     std::vector<Blame> blame{}; ///< the first that weighs anything counts
@@ -65,6 +69,7 @@ public:
     const TextMap<Formula>& instruction_terms() const { return instruction_terms_; }
     const TextMap<Formula>& sums() const { return sums_; }
     const std::vector<Rule>& rules() const { return rules_; }
+    std::vector<std::string> resource_names() const;
     /// One that no file describes gets the defaults.
     Resource resource(std::string_view name) const;
     /// Whether a wait is a queue behind other warps, and so shrinks along with whatever delays them.
@@ -74,6 +79,7 @@ private:
     void load(const std::string& path, bool from_user);
     void load_resource(Node written);
     void load_rule(Node written, bool from_user);
+    void reword(Node words);
 
     TextMap<Formula> terms_;
     TextMap<Formula> instruction_terms_;

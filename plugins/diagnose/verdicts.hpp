@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facts.hpp"
+#include "gain.hpp"
 
 namespace stallscope::diagnose {
 
@@ -9,17 +10,25 @@ inline constexpr std::string_view at_limit = "at-limit";
 
 struct Verdict {
     const Rule* rule = nullptr;
-    double speedup = absent_number;
-    bool modelled = false; ///< whether the rest is filled in
+    Gain gain{};
+    double likely = absent_number; ///< the gain that ranks it, even where none can be promised
+    bool modelled = false;         ///< whether the rest is filled in
     Bounds now{};
     Bounds after{};
     double overhead = 0;
-    double remaining_waits = 1;
+    double lifetime = 1;
     bool is_blind = false; ///< the input lacks what the fix does to the bound that remains
+    Uncertainty uncertainty{};
 };
 
-/// For each row of the quantities, the rules that hold, less those that are symptoms of another.
-std::vector<std::vector<Verdict>> apply_rules(const RuleBook& book, Facts& facts);
+/// What the rules make of one launch.
+struct Judgement {
+    std::vector<Verdict> verdicts; ///< the rules that hold, less those that are symptoms of another
+    Gain all_fixes{};
+};
+
+/// One for each row of the quantities.
+std::vector<Judgement> apply_rules(const RuleBook& book, Facts& facts);
 
 /// What stops the kernel once the fix is made, as a sentence.
 std::string next_limit(const Verdict& verdict, const Facts& facts, std::size_t row);

@@ -14,6 +14,8 @@ queues: [pipe, memory_queue, shared_queue]
 
 terms:
   worthwhile: 1.1
+  doubt: 0.4
+  margin: 1.1
   # A gain is bounded by the next limit, so every limit must have been measured.
   can_estimate: COALESCE(busy_vector + busy_shared + busy_l1 + busy_dram + active_share + stall_shared >= 0, 0)
 

@@ -66,6 +66,11 @@ void rank_kernels(Context& context, const Launches& launches) {
                           {"launch", Type::int64},
                           {"cause", Type::text},
                           {"speedup", Type::real, "x", "derived"}});
+    const Table gains = context.table("gains");
+    std::unordered_map<std::optional<std::int64_t>, std::size_t> gain_rows;
+    for (std::size_t row = 0; row < gains.rows(); ++row) {
+        gain_rows.emplace(gains["launch"].integer(row), row);
+    }
     const Column cause = findings["cause"];
     for (const KernelGroup& kernel : launches.kernels) {
         const auto launch =
@@ -75,6 +80,15 @@ void rank_kernels(Context& context, const Launches& launches) {
         rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total, kernel.median,
                  quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
                  cause.has(finding) ? std::optional(cause.text(finding)) : absent, findings["speedup"].number(finding));
+        const auto copy = [&](const Table& from, std::size_t row, const char* name) {
+            rows.put(rows[0].size() - 1, {name, Type::real, "x", "derived"}, from[name].number(row));
+        };
+        for (const char* name : {"speedup_low", "speedup_high"}) {
+            copy(findings, finding, name);
+        }
+        for (const char* name : {"all_fixes", "all_fixes_low", "all_fixes_high"}) {
+            copy(gains, gain_rows.contains(launch) ? gain_rows[launch] : gains.rows(), name);
+        }
     }
     context.append(rows);
     if (launches.are_alternatives) { // their totals mean nothing
