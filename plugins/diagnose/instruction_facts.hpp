@@ -40,6 +40,9 @@ public:
     std::string missing(const Formula& formula);
     std::vector<std::string> known_names() const;
 
+    const Bodies& bodies() const { return bodies_; }
+    std::deque<SiteScope>& scopes() { return scopes_; }
+
 private:
     struct Guilt {
         SiteScope* scope = nullptr; ///< null if nothing is blamed

@@ -2,6 +2,7 @@
 #include "charts.hpp"
 #include "evidence.hpp"
 #include "findings.hpp"
+#include "listings.hpp"
 
 #include <stallscope/plugin.hpp>
 #include <stallscope/suggest.hpp>
@@ -57,7 +58,8 @@ public:
                             {"rule_folder", "text", "The configuration folder of the bundled rules", "rules"},
                             {"explain", "bool", "Show the arithmetic behind each speedup", false}},
                 .needs = {"quantities|suspects|code|instructions"},
-                .makes = {"findings", "gains", "resources", "roofline", "ceilings", "dependencies"}};
+                .makes = {"findings", "gains", "resources", "roofline", "ceilings", "dependencies", "lines",
+                          "source_listing"}};
     }
 
     /// Refuses a user's faulty rules before any input is opened.
@@ -79,6 +81,7 @@ public:
         findings.write(context);
         add_resources(context, facts);
         add_roofline(context, facts.quantities());
+        add_listings(context, facts.instructions());
     }
 };
 

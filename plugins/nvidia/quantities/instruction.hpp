@@ -7,28 +7,11 @@
 
 namespace stallscope::nvidia {
 
-enum class Kind : std::uint8_t {
-    other,
-    multiply_add,
-    fp64, ///< arithmetic, or a conversion to or from it
-    special,
-    global_load,
-    global_store,
-    local,
-    shared,
-    constant,
-    atomic,
-    barrier,
-    fence,
-    call,
-    exit,
-};
-
-/// A warp has six scoreboards. An instruction of variable latency sets one, and its consumers wait on it.
-inline constexpr unsigned scoreboard_count = 6;
-
+/// In the words of the table `code`; empty where unknown.
 struct Instruction {
-    Kind kind = Kind::other;
+    std::string_view name{};
+    std::string_view kind{};
+    std::string_view space{};
     unsigned sets = 0;     ///< a mask of scoreboards
     unsigned waits_on = 0; ///< likewise
 };
@@ -37,6 +20,6 @@ struct Instruction {
 Instruction decode(std::uint64_t low, std::uint64_t high);
 
 /// From a disassembly such as "@P0 LDG.E R2, [R4]".
-Kind kind_of_text(std::string_view text);
+Instruction parse(std::string_view text);
 
 } // namespace stallscope::nvidia

@@ -1,4 +1,4 @@
-// Translates Nsight Compute's counters and per-instruction figures for the diagnosis, and annotates the source.
+// Translates Nsight Compute's counters and per-instruction figures for the diagnosis.
 #include "steps.hpp"
 
 #include <stallscope/plugin.hpp>
@@ -11,20 +11,19 @@ class NvidiaQuantities : public Analyzer {
 public:
     static Spec spec() {
         return {.name = "nvidia-quantities",
-                .help = "Turns NVIDIA counters into the quantities and lines that diagnose reads, and lists the source",
+                .help = "States NVIDIA's counters and samples in the terms that diagnose reads",
                 .options = {{"sass", "bool", "Disassemble with nvdisasm even if no HTML report is written", false}},
                 .needs = {"counters"},
-                .makes = {"quantities", "blame", "listing"}};
+                .makes = {"quantities", "code", "instructions"}};
     }
 
     void analyze(Context& context) override {
         add_quantities(context);
-        add_blame(context);
-        add_source_listing(context);
+        add_code(context);
         if (context.table("sass")["encoding_low"]) {
             disassemble_if_wanted(context);
         }
-        show_machine_code(context);
+        add_instructions(context);
     }
 
 private:

@@ -8,15 +8,14 @@ namespace stallscope::nvidia {
 /// Makes `quantities` from `counters`, as configs/nvidia/quantities.yaml says, and tells what is missing.
 void add_quantities(Context& context);
 
-/// Makes `blame` from `sass`: for each launch and cause, the line to change.
-void add_blame(Context& context);
+/// Makes `instructions` from `sass`; or from `lines`, where a source page lists no instructions.
+void add_instructions(Context& context);
 
-/// Makes `listing` from `lines` and `source`, and shows it.
-void add_source_listing(Context& context);
+/// Makes `code` for the launches that have rows in `sass` but no code yet, as those of a source page.
+void add_code(Context& context);
 
 /// Fills the `text` of `sass` from its encodings.
 void disassemble(Context& context, const std::string& nvdisasm);
-void show_machine_code(Context& context);
 
 /// Calls `visit(first, last)` for each run of rows with one launch.
 template <class Visit> void for_each_launch(const Table& table, Visit visit) {

@@ -6,19 +6,17 @@
 namespace stallscope::test {
 namespace {
 
-using nvidia::Kind;
-
 struct Encoded {
     std::string_view text;
     std::uint64_t low;
     std::uint64_t high;
-    Kind kind;
+    std::string_view kind;
 };
 
 // As nvdisasm 13 prints them, for sm_90 and sm_120.
-constexpr Encoded load{"LDG.E R2, desc[UR4][R2.64+0x1c]", 0x00001c0402027981, 0x000ea2000c1e1900, Kind::global_load};
-constexpr Encoded use{"FMUL R7, R2, 9.81", 0x411cf5c302077820, 0x004fca0000400000, Kind::other};
-constexpr Encoded store{"STG.E desc[UR4][R4.64], R7", 0x0000000704007986, 0x000fe2000c101904, Kind::global_store};
+constexpr Encoded load{"LDG.E R2, desc[UR4][R2.64+0x1c]", 0x00001c0402027981, 0x000ea2000c1e1900, "load"};
+constexpr Encoded use{"FMUL R7, R2, 9.81", 0x411cf5c302077820, 0x004fca0000400000, ""};
+constexpr Encoded store{"STG.E desc[UR4][R4.64], R7", 0x0000000704007986, 0x000fe2000c101904, "store"};
 
 // Constructed: a source page of a kernel whose samples all land one line after the instruction to change.
 constexpr std::string_view source_page = R"page("File Path","/src/k.cu"
@@ -58,7 +56,13 @@ Results with_source_page(std::string_view page) {
 "","","ns"
 "0","k()","1000"
 )csv");
-    return results_of({"nvidia", counters, "-s", scratch.write("source.csv", page)});
+    const std::string rules = scratch.write("rules.yaml", R"(
+rules:
+  loads: {when: True, blame: [caused_memory if kind == "load" else 0, {weight: stall_memory, note: warps wait here}]}
+  barriers: {when: True, blame: caused_barrier}
+  doubles: {when: True, blame: executions if kind == "fp64" else 0}
+)");
+    return results_of({"nvidia", counters, "-s", scratch.write("source.csv", page), "--rules", rules});
 }
 
 /// Without what the two tools print differently: labels, commas, spacing and hints to the operand cache.
@@ -73,16 +77,16 @@ std::string bare(std::string_view instruction) {
 
 BOOST_AUTO_TEST_CASE(encodings_and_text_give_the_same_kinds) {
     for (const Encoded& one :
-         {load, use, store, Encoded{"MUFU.RCP R2, UR9", 0x0000000900027d08, 0x000e220008001000, Kind::special},
-          Encoded{"F2F.F64.F32 R2, R7", 0x0000000700027310, 0x0000640000201800, Kind::fp64},
-          Encoded{"DFMA R12, -R10, R2, 1", 0x3ff000000a0c742b, 0x001e1e0000000102, Kind::fp64},
-          Encoded{"BAR.SYNC.DEFER_BLOCKING 0x0", 0x7b1d, 0x000ff00000010000, Kind::barrier},
-          Encoded{"MEMBAR.SC.SYS", 0x7992, 0x000fec0000003000, Kind::fence},
-          Encoded{"ATOMS.CAST.SPIN P1, [R2], R4, R5", 0x000000040200758d, 0x000e240001820005, Kind::atomic},
-          Encoded{"REDG.E.ADD.F32 desc[UR4][R2.64], R7", 0x00000007020079a6, 0x004fe2000c12f304, Kind::atomic},
-          Encoded{"LDL R6, [R4]", 0x0000000004067983, 0x000ea20000100800, Kind::local}}) {
+         {load, use, store, Encoded{"MUFU.RCP R2, UR9", 0x0000000900027d08, 0x000e220008001000, "special"},
+          Encoded{"F2F.F64.F32 R2, R7", 0x0000000700027310, 0x0000640000201800, "fp64"},
+          Encoded{"DFMA R12, -R10, R2, 1", 0x3ff000000a0c742b, 0x001e1e0000000102, "fp64"},
+          Encoded{"BAR.SYNC.DEFER_BLOCKING 0x0", 0x7b1d, 0x000ff00000010000, "barrier"},
+          Encoded{"MEMBAR.SC.SYS", 0x7992, 0x000fec0000003000, "fence"},
+          Encoded{"ATOMS.CAST.SPIN P1, [R2], R4, R5", 0x000000040200758d, 0x000e240001820005, "atomic"},
+          Encoded{"REDG.E.ADD.F32 desc[UR4][R2.64], R7", 0x00000007020079a6, 0x004fe2000c12f304, "atomic"},
+          Encoded{"LDL R6, [R4]", 0x0000000004067983, 0x000ea20000100800, "load"}}) {
         BOOST_TEST((nvidia::decode(one.low, one.high).kind == one.kind), one.text);
-        BOOST_TEST((nvidia::kind_of_text(one.text) == one.kind), one.text);
+        BOOST_TEST((nvidia::parse(one.text).kind == one.kind), one.text);
     }
 }
 
@@ -95,28 +99,30 @@ BOOST_AUTO_TEST_CASE(the_user_of_a_load_waits_on_its_scoreboard) {
 
 BOOST_AUTO_TEST_CASE(blame_moves_from_the_waiter_to_what_it_waits_for) {
     const Results results = with_source_page(source_page);
-    BOOST_TEST(results.row("blame", {{"cause", "memory-latency"}})["line"].integer() == 3);
-    BOOST_TEST(results.row("blame", {{"cause", "barrier-wait"}})["line"].integer() == 6);
-    BOOST_TEST(results.rows("blame", {{"cause", "double-precision"}}).empty());
+    BOOST_TEST(results.row("findings", {{"cause", "loads"}})["line"].integer() == 3);
+    BOOST_TEST(results.row("findings", {{"cause", "loads"}})["instruction"].text() == "LDG.E R2, [R2.64]");
+    BOOST_TEST(results.row("findings", {{"cause", "loads"}})["source"].text() == "float x = in[i];");
+    BOOST_TEST(results.row("findings", {{"cause", "barriers"}})["line"].integer() == 6);
+    BOOST_TEST(!results.row("findings", {{"cause", "doubles"}})["line"]);
 }
 
 BOOST_AUTO_TEST_CASE(a_routine_of_the_compiler_is_charged_to_its_caller) {
-    BOOST_TEST(with_source_page(with_subroutine).row("blame", {{"cause", "double-precision"}})["line"].integer() == 4);
+    BOOST_TEST(with_source_page(with_subroutine).row("findings", {{"cause", "doubles"}})["line"].integer() == 4);
 }
 
 BOOST_AUTO_TEST_CASE(without_instructions_the_waiting_line_is_called_that) {
     const Results results = with_source_page(lines_only);
-    const Node blamed = results.row("blame", {{"cause", "memory-latency"}});
-    BOOST_TEST(blamed["line"].integer() == 5);
-    BOOST_TEST(blamed["note"].text() == "warps wait here");
+    BOOST_TEST(results.row("findings", {{"cause", "loads"}})["evidence"].text() == "Line 5: warps wait here.");
 }
 
-BOOST_AUTO_TEST_CASE(the_listing_gives_each_line_its_share_and_main_stall) {
+// Of the page's 98 stalls, 60 wait for the load and 38 for the barrier.
+BOOST_AUTO_TEST_CASE(the_listings_charge_each_wait_to_its_source) {
     const Results results = with_source_page(source_page);
-    const Node line = results.row("listing", {{"line", "5"}});
-    BOOST_TEST(line["text"].text() == "x *= 2;");
-    BOOST_TEST(line["sample_share"].number() == 0.6);
-    BOOST_TEST(line["main_stall"].text() == "long_scoreboard");
+    BOOST_TEST(results.row("source_listing", {{"line", "3"}})["cost"].number() == 60.0 / 98);
+    BOOST_TEST(results.row("source_listing", {{"line", "5"}})["text"].text() == "x *= 2;");
+    BOOST_TEST(results.row("source_listing", {{"line", "5"}})["main_stall"].text() == "memory");
+    BOOST_TEST(results.row("instructions", {{"address", "288"}})["waited_for"].number() == 38);
+    BOOST_TEST(results.row("dependencies", {{"kind", "memory"}})["basis"].text() == "assumed");
 }
 
 BOOST_AUTO_TEST_CASE(the_sass_is_what_nsight_compute_shows, *needs_ncu() * needs_program("nvdisasm")) {

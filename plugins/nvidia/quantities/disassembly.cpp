@@ -1,4 +1,4 @@
-// The source with its samples beside it, and the machine code that goes with it.
+// The text of a report's machine code, from nvdisasm.
 #include "steps.hpp"
 
 #include <stallscope/display.hpp>
@@ -9,83 +9,6 @@
 
 namespace stallscope::nvidia {
 namespace {
-
-/// Copies the rows of `lines`, with the few lines of source between them that have no instructions.
-class SourceListing {
-public:
-    SourceListing(const Table& lines, const Table& source) : lines_(lines), source_text_(source["text"]) {
-        for (const Column& column : lines.columns()) {
-            if (column.name().starts_with("stall_")) {
-                stalls_.push_back(column);
-            }
-        }
-        const Column file = source["file"];
-        const Column line = source["line"];
-        for (std::size_t row = 0; row < source.rows(); ++row) {
-            source_rows_.emplace(std::pair(file.text(row), line.integer(row).value_or(0)), row);
-        }
-    }
-
-    void add_launch(std::size_t first, std::size_t last) {
-        double total = 0;
-        for (std::size_t row = first; row < last; ++row) {
-            total += std::fmax(samples_.number(row), 0.0);
-        }
-        for (std::size_t row = first; row < last; ++row) {
-            if (row > first && file_.code(row - 1) == file_.code(row)) {
-                add_lines_between(row - 1, row);
-            }
-            rows_.add(launch_.integer(row), file_.text(row), line_.integer(row), text_.text(row),
-                      samples_.number(row) / total, main_stall(row), executed_.number(row));
-        }
-    }
-
-    Rows& rows() { return rows_; }
-
-private:
-    void add_lines_between(std::size_t before, std::size_t after) {
-        constexpr double widest_gap = 30;
-        if (line_.number(after) - line_.number(before) > widest_gap) {
-            return;
-        }
-        for (std::int64_t line = line_.integer(before).value_or(0) + 1; line < line_.integer(after); ++line) {
-            if (const auto found = source_rows_.find({file_.text(after), line}); found != source_rows_.end()) {
-                rows_.add(launch_.integer(after), file_.text(after), line, source_text_.text(found->second));
-            }
-        }
-    }
-
-    std::optional<std::string_view> main_stall(std::size_t row) const {
-        std::optional<std::string_view> reason;
-        double most = 0;
-        for (const Column& stall : stalls_) {
-            if (stall.number(row) > most) {
-                most = stall.number(row);
-                reason = stall.name().substr(stall.name().find('_') + 1);
-            }
-        }
-        return reason;
-    }
-
-    Table lines_;
-    Column launch_ = lines_["launch"];
-    Column file_ = lines_["file"];
-    Column line_ = lines_["line"];
-    Column text_ = lines_["text"];
-    Column samples_ = lines_["samples"];
-    Column executed_ = lines_["inst_executed"];
-    std::vector<Column> stalls_;
-    Column source_text_;
-    std::map<std::pair<std::string_view, std::int64_t>, std::size_t> source_rows_;
-    Rows rows_{"listing",
-               {{"launch", Type::int64},
-                {"file", Type::text},
-                {"line", Type::int64, "id"},
-                {"text", Type::text},
-                {"sample_share", Type::real, "share", "measured"},
-                {"main_stall", Type::text},
-                {"inst_executed", Type::real, "", "measured"}}};
-};
 
 constexpr std::size_t instruction_bytes = 16;
 
@@ -151,28 +74,6 @@ std::string machine_code(const Column& low, const Column& high, std::size_t firs
 
 } // namespace
 
-void add_source_listing(Context& context) {
-    const Table lines = context.table("lines");
-    if (!lines["text"]) {
-        return;
-    }
-    SourceListing listing(lines, context.table("source"));
-    for_each_launch(lines, [&](std::size_t first, std::size_t last) { listing.add_launch(first, last); });
-    context.append(listing.rows());
-    context.show(View("listing", "source", "listing", "Source")
-                     .per_launch()
-                     .set("order", 70)
-                     .set("text", "text")
-                     .set("heat", "sample_share")
-                     .set("file", "file")
-                     .set("line", "line")
-                     .list("columns", {"main_stall", "inst_executed"})
-                     .set("titles", Json::object()
-                                        .set("sample_share", "samples")
-                                        .set("main_stall", "main stall")
-                                        .set("inst_executed", "instructions")));
-}
-
 void disassemble(Context& context, const std::string& nvdisasm) {
     const Table sass = context.table("sass");
     const Table launches = context.table("launches");
@@ -210,22 +111,6 @@ void disassemble(Context& context, const std::string& nvdisasm) {
         image != nullptr ? texts.add(relocated(image->texts[at], shift)) : texts.add(absent);
     }
     context.set_columns(texts);
-}
-
-void show_machine_code(Context& context) {
-    const Table sass = context.table("sass");
-    if (!sass["text"] || !sass["samples"]) {
-        return;
-    }
-    View view("listing", "sass", "sass", "SASS");
-    view.per_launch().set("order", 71).set("text", "text").set("heat", "samples").set("address", "address");
-    if (sass["line"]) {
-        view.set("file", "file").set("line", "line");
-    }
-    if (sass["inst_executed"]) {
-        view.list("columns", {"inst_executed"}).set("titles", Json::object().set("inst_executed", "executed"));
-    }
-    context.show(view);
 }
 
 } // namespace stallscope::nvidia
