@@ -1,5 +1,6 @@
 help: Compare loops across files, CPUs and options with llvm-mca, and say what limits each
 main_table: regions
+in_folders: alone
 params:
   input: {help: "Assembly, C or C++ files, or saved output of llvm-mca -json", type: path, positional: true, many: true, required: true}
   cpu: {help: "A CPU to model; by default this machine's", repeat: true}

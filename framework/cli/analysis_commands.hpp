@@ -9,8 +9,9 @@ using Words = std::vector<std::string>;
 
 int analyze_command(const Words& words, Registry& registry);
 int diff_command(const Words& words, Registry& registry);
+int trend_command(const Words& words, Registry& registry);
 int run_command(const Words& words, Registry& registry);
 int check_command(const Words& words, Registry& registry);
-int pipeline_command(const Words& words, Registry& registry, const std::string& path);
+int pipeline_command(const Words& words, Registry& registry, const std::string& name);
 
 } // namespace stallscope::host

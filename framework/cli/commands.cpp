@@ -4,8 +4,8 @@
 #include "cli/help.hpp"
 #include "cli/messages.hpp"
 #include "cli/plugins_command.hpp"
-#include "io/limits.hpp"
 #include "io/locations.hpp"
+#include "io/session.hpp"
 #include "plugins/services.hpp"
 
 #include <stallscope/suggest.hpp>
@@ -20,7 +20,7 @@ namespace {
 
 std::string limit_list() {
     std::vector<std::pair<std::string, std::string>> entries;
-    for (const Limit& limit : limits()) {
+    for (const Limit& limit : Session::current()->limits().all()) {
         entries.emplace_back(fmt::format("{}={}", limit.name, limit.value), limit.help);
     }
     return definitions(entries);
@@ -66,13 +66,9 @@ std::optional<std::string> printed_answer(const CommandLine& line, const Registr
 int dispatch(const Words& words) {
     // The command's own flags are not known yet, but these decide where to look for it.
     const CommandLine line = split_command_line(words, common_flags());
-    for (const std::string& assignment : line.values("--limit")) {
-        set_limit(assignment);
-    }
-    Registry registry;
-    for (const std::string& folder : line.values("--plugin-path")) {
-        registry.add_folder(folder, Origin::command_line);
-    }
+    Session session(limits_of(line)); // for reading the pipelines' flags
+    const Session::Scope scope(&session);
+    Registry registry(line.values("--plugin-path"));
     if (const auto answer = printed_answer(line, registry)) {
         print(*answer);
         return 0;
@@ -84,15 +80,15 @@ int dispatch(const Words& words) {
     }
     const std::string& command = line.positionals.front();
     const std::map<std::string, int (*)(const Words&, Registry&)> built_in{{"analyze", analyze_command},
-                                                                           {"diff", diff_command},
+                                                                           {"diff", diff_command}, {"trend", trend_command},
                                                                            {"run", run_command},
                                                                            {"check", check_command},
                                                                            {"plugins", plugins_command}};
     if (const auto found = built_in.find(command); found != built_in.end()) {
         return found->second(words, registry);
     }
-    if (const auto pipelines = registry.pipelines(); pipelines.contains(command)) {
-        return pipeline_command(words, registry, pipelines.at(command));
+    if (registry.pipelines().contains(command)) {
+        return pipeline_command(words, registry, command);
     }
     refuse_command(command, registry);
 }

@@ -1,12 +1,11 @@
 #include "cli/common_flags.hpp"
 
-#include "io/locations.hpp"
+#include "pipeline/plan.hpp"
 
 #include <stallscope/numbers.hpp>
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -32,6 +31,14 @@ std::int64_t number_from(std::int64_t least, const std::string& flag, const std:
     return *number;
 }
 
+Label assignment(const std::string& flag, const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+        throw InputError(flag, "expected NAME=VALUE, not \"" + text + "\"");
+    }
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 std::string_view environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
@@ -49,33 +56,6 @@ bool terminal_has_color() {
     return ::isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
-ReportStep report_to(std::string path, Registry& registry, const Node& plain_output) {
-    std::error_code ignored;
-    if (!path.ends_with('/') && std::filesystem::is_directory(path, ignored)) {
-        path += '/';
-    }
-    if (const PluginInfo* reporter = registry.reporter_for(path)) {
-        return {default_step(*reporter), path};
-    }
-    if (plain_output) {
-        const Node use = plain_output.required("use");
-        return {default_step(require_plugin(registry, use.text(), Kind::reporter, use.place())),
-                path + plain_output["suffix"].string()};
-    }
-    std::vector<std::string> suffixes;
-    for (const PluginInfo* reporter : registry.all(Kind::reporter)) {
-        for (std::string& suffix : reporter->spec["suffixes"].strings()) {
-            suffixes.push_back(std::move(suffix));
-        }
-    }
-    throw InputError(path, "no reporter writes such a file; end the name in one of " + join(suffixes, " "));
-}
-
-const PluginInfo& reporter_of_format(const std::string& format, Registry& registry) {
-    const PluginInfo* by_suffix = registry.reporter_for("report." + format);
-    return by_suffix != nullptr ? *by_suffix : require_plugin(registry, format, Kind::reporter, "--format");
-}
-
 } // namespace
 
 std::vector<Flag> common_flags() {
@@ -91,6 +71,7 @@ std::vector<Flag> common_flags() {
         {{"--all"}, "", "show every view and kernel, not just the answer"},
         {{"--tables"}, "A,B", "write only these tables to JSON or CSV"},
         {{"--set"}, "NAME=VALUE", "give a pipeline's param a value"},
+        {{"--label"}, "NAME=VALUE", "add a column with this value to the tables, such as commit=abc123. Repeatable"},
         {{"-j", "--jobs"}, "N", "threads to use [default: one for each processor]"},
         {{"--plugin-path"}, "DIR", "look there too for plugins, pipelines and configuration. Repeatable"},
         {{"--limit"}, "NAME=N", "change a limit on input; `stallscope limits` lists them"},
@@ -98,6 +79,12 @@ std::vector<Flag> common_flags() {
         {{"-h", "--help"}, "", "show this help"},
         {{"--version"}, "", "show the version"},
     };
+}
+
+std::vector<Flag> comparison_flags(const Registry& registry, std::string_view command) {
+    std::vector<Flag> flags = flags_of(stage_pipeline(registry, command));
+    flags.push_back({{"--pipeline"}, "FILE", "analyse each input with this pipeline, not the one that fits it"});
+    return flags;
 }
 
 void pass_on_hidden_flags(CommandLine& line) {
@@ -112,62 +99,42 @@ void pass_on_hidden_flags(CommandLine& line) {
     }
 }
 
-std::size_t jobs_of(const CommandLine& line) {
-    constexpr std::int64_t most = 256;
-    if (!line.has("--jobs")) {
-        return available_processors();
+Limits limits_of(const CommandLine& line) {
+    Limits limits;
+    for (const std::string& assignment : line.values("--limit")) {
+        limits.set(assignment);
     }
-    return static_cast<std::size_t>(std::min(number_from(1, "--jobs", line.values("--jobs").back()), most));
+    return limits;
 }
 
-void configure_run(Run& run, const CommandLine& line, std::string_view command) {
-    std::vector<std::int64_t> launches;
-    for (const std::string& text : listed(line, "--launch")) {
-        launches.push_back(number_from(0, "--launch", text));
-    }
-    const std::string kernel = join(line.values("--kernel"), "|");
-    run.selection = Selection(kernel, launches);
-    run.settings.set("command", command)
-        .set("version", version())
-        .set("kernel", kernel.empty() ? Json() : Json(kernel))
-        .set("launch", launches)
-        .set("view", listed(line, "--view"))
-        .set("tables", listed(line, "--tables"))
-        .set("all", line.has("--all"))
-        .set("width", terminal_width())
-        .set("color", terminal_has_color());
-}
-
-std::vector<ReportStep> choose_reports(Run& run, const CommandLine& line, std::vector<ReportStep> planned,
-                                       const Node& plain_output) {
-    Registry& registry = *run.registry;
-    const std::vector<std::string> formats = line.values("--format");
-    const std::string format = formats.empty() ? "txt" : to_lower(formats.back());
-    std::vector<ReportStep> reports;
-    bool format_used = false;
-    for (const std::string& path : line.values("--output")) {
-        if (path == "-" || (!formats.empty() && registry.reporter_for(path) == nullptr)) {
-            reports.push_back({default_step(reporter_of_format(format, registry)), path});
-            format_used = true;
-        } else {
-            reports.push_back(report_to(path, registry, plain_output));
+Request request_of(const CommandLine& line) {
+    Request request{.kernel = join(line.values("--kernel"), "|")};
+    for (const auto& [flag, spelling, values] : line.occurrences) {
+        if (!flag.common) {
+            request.settings.push_back({spelling, values, spelling});
         }
     }
-    if (!formats.empty() && !format_used) {
-        reports.push_back({default_step(reporter_of_format(format, registry)), "-"});
+    for (const std::string& text : line.values("--set")) {
+        const auto [name, value] = assignment("--set", text);
+        request.settings.push_back({name, {value}, "--set " + name});
     }
-    if (reports.empty()) {
-        reports = std::move(planned);
+    for (const std::string& text : line.values("--label")) {
+        request.labels.push_back(assignment("--label", text));
     }
-    if (reports.empty()) {
-        reports.push_back({default_step(require_plugin(registry, "text", Kind::reporter, {})), "-"});
+    for (const std::string& text : listed(line, "--launch")) {
+        request.launches.push_back(number_from(0, "--launch", text));
     }
-    Json names = Json::list();
-    for (const ReportStep& report : reports) {
-        names.push(report.step.plugin->name);
+    if (line.has("--jobs")) {
+        request.jobs = static_cast<std::size_t>(number_from(1, "--jobs", line.values("--jobs").back()));
     }
-    run.settings.set("reporters", names).set("format", formats.empty() ? Json() : Json(format));
-    return reports;
+    request.reports = {.paths = line.values("--output"),
+                       .format = line.has("--format") ? line.values("--format").back() : "",
+                       .views = listed(line, "--view"),
+                       .tables = listed(line, "--tables"),
+                       .all = line.has("--all"),
+                       .width = terminal_width(),
+                       .color = terminal_has_color()};
+    return request;
 }
 
 } // namespace stallscope::host

@@ -39,25 +39,6 @@ std::optional<Occurrence> match(const std::string& word, const std::vector<Flag>
     return std::nullopt;
 }
 
-void give(const Param& param, const std::string& spelling, std::vector<std::string> values, Arguments& arguments) {
-    for (std::string& value : values) {
-        try {
-            const Json typed = typed_value(value, param.type, param.choices);
-            value = param.type == "bool" ? typed.text() : value;
-        } catch (const InputError& error) {
-            throw InputError(spelling, error.what());
-        }
-    }
-    if (param.grouped) {
-        values = {join(values, ",")};
-    }
-    std::vector<std::string>& all = arguments[param.name];
-    if (!param.is_list()) {
-        all.clear();
-    }
-    all.insert(all.end(), values.begin(), values.end());
-}
-
 } // namespace
 
 bool Flag::is(std::string_view spelling) const {
@@ -148,43 +129,6 @@ CommandLine split_command_line(const std::vector<std::string>& words, const std:
         line.occurrences.push_back(std::move(*found));
     }
     return line;
-}
-
-Arguments arguments_for(const Pipeline& pipeline, const CommandLine& line) {
-    Arguments arguments;
-    for (const auto& [flag, spelling, values] : line.occurrences) {
-        for (const Param& param : pipeline.params()) {
-            if (!flag.common && flag_of(param).is(spelling)) {
-                give(param, spelling, values, arguments);
-            }
-        }
-    }
-    for (const std::string& assignment : line.values("--set")) {
-        const std::size_t equals = assignment.find('=');
-        if (equals == std::string::npos) {
-            throw InputError("--set", "expected NAME=VALUE, not \"" + assignment + "\"");
-        }
-        const std::string name = assignment.substr(0, equals);
-        const Param* param = pipeline.param(name);
-        if (param == nullptr) {
-            throw InputError("--set", pipeline.path() + " has no param \"" + name + "\"" +
-                                          suggestion(name, pipeline.param_names()));
-        }
-        give(*param, "--set " + name, {assignment.substr(equals + 1)}, arguments);
-    }
-    return arguments;
-}
-
-std::vector<std::string> assign_positionals(const Pipeline& pipeline, std::vector<std::string> words,
-                                            Arguments& arguments) {
-    for (const Param& param : pipeline.params()) {
-        if (param.positional && !words.empty()) {
-            const auto end = param.is_list() ? words.end() : words.begin() + 1;
-            give(param, param.name, {words.begin(), end}, arguments);
-            words.erase(words.begin(), end);
-        }
-    }
-    return words;
 }
 
 } // namespace stallscope::host

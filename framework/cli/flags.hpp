@@ -43,11 +43,4 @@ struct CommandLine {
 /// Of two flags with one spelling, the earlier wins.
 CommandLine split_command_line(const std::vector<std::string>& words, const std::vector<Flag>& flags);
 
-/// What the flags, and `--set`, give to a pipeline's params. Flags of other pipelines are passed over.
-Arguments arguments_for(const Pipeline& pipeline, const CommandLine& line);
-
-/// Hands the positional words to the params that take them, and returns those left over.
-std::vector<std::string> assign_positionals(const Pipeline& pipeline, std::vector<std::string> words,
-                                            Arguments& arguments);
-
 } // namespace stallscope::host

@@ -2,7 +2,6 @@
 
 #include "cli/common_flags.hpp"
 #include "io/locations.hpp"
-#include "pipeline/runner.hpp"
 
 #include <stallscope/display.hpp>
 
@@ -95,9 +94,11 @@ std::vector<CommandHelp> all_commands(const Registry& registry) {
          {},
          true},
         {"diff", "BASE NEW", "Compare two inputs of one kind, or saved results",
-         flags_of(stage_pipeline(registry, "diff")), true},
+         comparison_flags(registry, "diff"), true},
+        {"trend", "RUN...", "Find the lasting steps and the slow creep in runs or saved results, oldest first",
+         comparison_flags(registry, "trend"), true},
         {"run", "PIPELINE.yaml [INPUT]...", "Run a pipeline file", {}, true},
-        {"check", "PIPELINE.yaml", "Validate a pipeline file without opening any input"},
+        {"check", "FILE.yaml...", "Validate pipeline files or rule files without opening any input"},
         {"plugins",
          "[NAME]",
          "List the plugins, or show one's options and tables",
@@ -108,7 +109,7 @@ std::vector<CommandHelp> all_commands(const Registry& registry) {
     };
     for (const auto& [name, path] : registry.pipelines()) {
         try {
-            commands.push_back(describe(name, Pipeline(path)));
+            commands.push_back(describe(name, Pipeline(name, registry)));
         } catch (const InputError& error) {
             commands.push_back({name, "", fmt::format("(broken: {}: {})", error.place(), error.what())});
         }

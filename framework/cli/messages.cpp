@@ -1,8 +1,10 @@
 #include "cli/messages.hpp"
 
+#include "engine/result.hpp"
 #include "io/output_file.hpp"
 
 #include <stallscope/display.hpp>
+#include <stallscope/trust.hpp>
 
 #include <fmt/core.h>
 
@@ -18,14 +20,14 @@ void print_message(std::string_view label, std::string_view place, std::string_v
     std::fputs((printable(shortened(line, longest)) + "\n").c_str(), stderr);
 }
 
-void print_diagnostics(const Diagnostics& diagnostics, bool quiet) {
+void print_diagnostics(std::vector<Diagnostic> diagnostics, bool quiet) {
+    std::ranges::stable_partition(diagnostics, [](const Diagnostic& it) { return is_distrust(it.message); });
     constexpr std::size_t most_warnings = 10;
     std::size_t warnings = 0;
-    for (const auto& [severity, input, place, message] : diagnostics.all()) {
+    for (const auto& diagnostic : diagnostics) {
+        const Severity severity = diagnostic.severity;
         if (severity == Severity::error || (severity == Severity::warning && !quiet && ++warnings <= most_warnings)) {
-            const bool names_input = input.empty() || place.starts_with(input);
-            print_message(name_of(severity), names_input ? place : input + (place.empty() ? "" : ": ") + place,
-                          message);
+            print_message(name_of(severity), full_place(diagnostic), diagnostic.message);
         }
     }
     if (warnings > most_warnings) {

@@ -12,6 +12,6 @@ void print(std::string_view text);
 void print_message(std::string_view label, std::string_view place, std::string_view message);
 
 /// Errors and, unless quiet, the first warnings. Notes belong to the reports.
-void print_diagnostics(const Diagnostics& diagnostics, bool quiet);
+void print_diagnostics(std::vector<Diagnostic> diagnostics, bool quiet);
 
 } // namespace stallscope::host

@@ -3,6 +3,7 @@
 #include "cli/common_flags.hpp"
 #include "cli/help.hpp"
 #include "cli/messages.hpp"
+#include "engine/call.hpp"
 #include "plugins/library.hpp"
 #include "plugins/lifecycle.hpp"
 
@@ -80,11 +81,12 @@ int plugins_command(const Words& words, Registry& registry) {
     const CommandLine line = split_command_line(words, flags);
     line.refuse_unknown(flags);
     if (line.has("--check")) {
-        Run run(registry, 1); // each check is a forked process, which would not inherit other threads
-        configure_run(run, line, "plugins");
+        Request request = request_of(line);
+        request.jobs = 1; // each check is a forked process, which would not inherit other threads
+        Call call(line.values("--plugin-path"), limits_of(line), "plugins", request);
         int status = SS_OK;
         for (const std::string& library : line.values("--check")) {
-            status = std::max(status, check_library(library, run));
+            status = std::max(status, check_library(library, call.run));
         }
         return status;
     }

@@ -46,9 +46,9 @@ private:
 
 std::unique_ptr<NodeTree> read_json(std::string_view text, std::string_view file);
 std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file);
-/// Reads each file once, and keeps it.
+/// Reads each file once in a session, and parses each content once.
 const ss_node* cached_yaml(const std::string& path);
-/// Between runs in one process: drops the files whose path starts so.
+/// For a fuzzer, whose files never repeat: drops the files whose path starts so.
 void forget_yaml(std::string_view prefix);
 
 } // namespace stallscope::host

@@ -3,6 +3,7 @@
 #include "documents/parsed_configs.hpp"
 #include "io/input_file.hpp"
 #include "io/locations.hpp"
+#include "io/session.hpp"
 
 #include <stallscope/context.hpp>
 
@@ -49,7 +50,7 @@ public:
     void OnDocumentEnd() override {}
 
     void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-        if (!take_key("null", mark)) {
+        if (!open_.empty() && !take_key("null", mark)) { // an empty document counts for nothing
             remember(anchor, tree_->scalar(SS_NULL, {}, 0, start_value(mark, {1, 0})), {1, 0});
         }
     }
@@ -116,6 +117,9 @@ private:
 
     /// Returns the line to blame for the value: that of its key, if it has one.
     std::uint32_t start_value(const YAML::Mark& mark, Extent extent) {
+        if (open_.empty() && values_ != 0) {
+            fail(mark, "a second YAML document starts here; join the two, or give each a file of its own");
+        }
         values_ += extent.values;
         if (values_ > limit("yaml-values")) {
             fail(mark, "the number of values, with aliases expanded, is " + past_limit("yaml-values"));
@@ -182,7 +186,24 @@ struct Cached {
     std::unique_ptr<NodeTree> tree;
 };
 std::mutex cache_mutex;
+/// By path and content. Plugins may keep a document until the program ends, and it never changes.
 std::map<std::string, Cached> cache;
+
+const ss_node* current_content(const std::string& path) {
+    InputFile file(path, {.text = true});
+    const std::string_view yaml = file.rest("yaml-bytes");
+    const std::string name = parsed_copy_name(yaml);
+    std::unique_lock all(cache_mutex);
+    Cached& entry = cache[path + '\n' + name];
+    all.unlock();
+    const std::lock_guard lock(entry.mutex);
+    if (!entry.tree) {
+        const std::string copy = parsed_config_folder() + "/" + name;
+        entry.tree = ::access(copy.c_str(), R_OK) == 0 ? read_parsed_copy(InputFile(copy, {}).rest(), path)
+                                                       : read_yaml(yaml, path);
+    }
+    return entry.tree->root();
+}
 
 } // namespace
 
@@ -191,7 +212,8 @@ std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file
     YamlEvents events(*tree, file);
     std::istringstream stream{std::string(text)};
     try {
-        YAML::Parser(stream).HandleNextDocument(events);
+        for (YAML::Parser parser(stream); parser.HandleNextDocument(events);) {
+        }
     } catch (const YAML::Exception& error) {
         events.fail(error.mark, "bad YAML: " + likely_cause(text, error));
     }
@@ -199,18 +221,8 @@ std::unique_ptr<NodeTree> read_yaml(std::string_view text, std::string_view file
 }
 
 const ss_node* cached_yaml(const std::string& path) {
-    std::unique_lock all(cache_mutex);
-    Cached& entry = cache[path];
-    all.unlock();
-    const std::lock_guard lock(entry.mutex);
-    if (!entry.tree) {
-        InputFile file(path, {.text = true});
-        const std::string_view yaml = file.rest("yaml-bytes");
-        const std::string copy = parsed_config_folder() + "/" + parsed_copy_name(yaml);
-        entry.tree = ::access(copy.c_str(), R_OK) == 0 ? read_parsed_copy(InputFile(copy, {}).rest(), path)
-                                                       : read_yaml(yaml, path);
-    }
-    return entry.tree->root();
+    Session* session = Session::current();
+    return session != nullptr ? session->document(path, current_content) : current_content(path);
 }
 
 void forget_yaml(std::string_view prefix) {

@@ -1,6 +1,7 @@
 #include "io/child_process.hpp"
 
 #include "io/descriptor.hpp"
+#include "io/session.hpp"
 
 #include <csignal>
 #include <filesystem>
@@ -84,11 +85,15 @@ ProcessResult run_child(const std::vector<std::string>& arguments, std::string_v
     });
     constexpr double longest_wait = 1e7;
     const std::chrono::duration<double> wait(std::min(seconds, longest_wait));
+    const Session* session = Session::current();
+    const std::stop_callback on_cancel(session != nullptr ? session->stop() : std::stop_token(),
+                                       [child] { ::kill(-child, SIGKILL); });
     const bool timed_out = ending.wait_for(wait) == std::future_status::timeout;
     if (timed_out) {
         ::kill(-child, SIGKILL);
     }
     const int status = ending.get();
+    check_cancelled();
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), timed_out, contents(streams[1], program),
             contents(streams[2], program)};
 }

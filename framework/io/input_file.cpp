@@ -2,6 +2,7 @@
 
 #include "io/decode.hpp"
 #include "io/descriptor.hpp"
+#include "io/session.hpp"
 
 #include <stallscope/context.hpp>
 
@@ -27,6 +28,7 @@ public:
 
 protected:
     std::size_t read_some(char* buffer, std::size_t capacity) override {
+        check_cancelled();
         const ssize_t count = ::read(file_.number(), buffer, capacity);
         if (count < 0) {
             throw system_failure(path_, "read");

@@ -9,8 +9,10 @@ namespace {
 
 constexpr std::uint64_t mebi = std::uint64_t{1} << 20U;
 
-std::array<Limit, 8> all_limits{{
-    {"unpacked-bytes", 4096 * mebi, "what one compressed file or pipe may unpack to"},
+} // namespace
+
+Limits::Limits() : all_{
+    {"unpacked-bytes", 6144 * mebi, "what a pipe or compressed file may unpack to; by default a file may also grow 100 times"},
     {"document-bytes", 512 * mebi, "the same, where it must be held in memory whole; a child process's output"},
     {"line-bytes", 64 * mebi, "the length of a line"},
     {"preamble-lines", 1000000, "lines above a CSV file's header"},
@@ -18,29 +20,20 @@ std::array<Limit, 8> all_limits{{
     {"json-values", 8000000, "values in a JSON file that is held in memory whole"},
     {"yaml-bytes", 4 * mebi, "the size of a YAML file"},
     {"yaml-values", 1000000, "values in a YAML file, with its aliases expanded"},
-}};
+} {}
 
-Limit* find_limit(std::string_view name) {
-    auto* found = std::find_if(all_limits.begin(), all_limits.end(), [&](auto& limit) { return limit.name == name; });
-    return found == all_limits.end() ? nullptr : found;
+Limit Limits::operator[](std::string_view name) const {
+    const auto found = std::ranges::find(all_, name, &Limit::name);
+    return found != all_.end() ? *found : Limit{};
 }
 
-} // namespace
-
-std::span<const Limit> limits() { return all_limits; }
-
-std::uint64_t limit_named(std::string_view name) {
-    const Limit* found = find_limit(name);
-    return found != nullptr ? found->value : 0;
-}
-
-void set_limit(std::string_view assignment) {
+void Limits::set(std::string_view assignment) {
     const std::string_view name = assignment.substr(0, assignment.find('='));
-    Limit* limit = find_limit(name);
-    if (limit == nullptr) {
+    const auto limit = std::ranges::find(all_, name, &Limit::name);
+    if (limit == all_.end()) {
         std::vector<std::string> names;
-        names.reserve(all_limits.size());
-        for (const Limit& known : all_limits) {
+        names.reserve(all_.size());
+        for (const Limit& known : all_) {
             names.emplace_back(known.name);
         }
         throw InputError("--limit", "no limit named \"" + std::string(name) + "\"" + suggestion(name, names));
@@ -53,6 +46,7 @@ void set_limit(std::string_view assignment) {
         throw InputError("--limit", "expected " + std::string(name) + "=N, with a positive number such as 500 or 8G");
     }
     limit->value = static_cast<std::uint64_t>(number) << (10 * power);
+    limit->chosen = true;
 }
 
 } // namespace stallscope::host

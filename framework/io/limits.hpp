@@ -1,9 +1,9 @@
-// Limits on input, far above real use. They are set once, from the command line, before any thread starts.
+// Limits on input, far above real use.
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
+#include <vector>
 
 namespace stallscope::host {
 
@@ -11,12 +11,21 @@ struct Limit {
     std::string_view name;
     std::uint64_t value;
     std::string_view help;
+    bool chosen = false; ///< by the user
 };
 
-std::span<const Limit> limits();
-/// 0 for an unknown name.
-std::uint64_t limit_named(std::string_view name);
-/// Takes `NAME=NUMBER`, where the number may end in K, M or G for a power of 1024.
-void set_limit(std::string_view assignment);
+class Limits {
+public:
+    Limits();
+
+    const std::vector<Limit>& all() const { return all_; }
+    /// Its value is 0 if the name is unknown.
+    Limit operator[](std::string_view name) const;
+    /// Takes `NAME=NUMBER`, where the number may end in K, M or G for a power of 1024.
+    void set(std::string_view assignment);
+
+private:
+    std::vector<Limit> all_;
+};
 
 } // namespace stallscope::host

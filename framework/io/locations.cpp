@@ -5,12 +5,14 @@
 namespace stallscope::host {
 namespace {
 
-const std::filesystem::path& prefix() {
-    static const auto folder = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+std::filesystem::path& prefix() {
+    static auto folder = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
     return folder;
 }
 
 } // namespace
+
+void locate_installation(const std::string& folder) { prefix() = std::filesystem::canonical(folder); }
 
 std::string_view version() { return STALLSCOPE_VERSION; }
 std::string bundled_plugin_folder() { return prefix() / STALLSCOPE_PLUGIN_DIR; }

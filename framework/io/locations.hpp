@@ -5,6 +5,9 @@
 
 namespace stallscope::host {
 
+/// For a program that does not lie in the installation's bin/. Call it before any engine exists.
+void locate_installation(const std::string& folder);
+
 std::string_view version();
 std::string bundled_plugin_folder();
 std::string bundled_config_folder();

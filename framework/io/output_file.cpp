@@ -37,6 +37,14 @@ fs::path hidden_sibling(const fs::path& target) {
     return target.parent_path() / fmt::format(".stallscope-{}-{}.part", ::getpid(), serial++);
 }
 
+Descriptor open_nameless(const fs::path& folder) {
+    return Descriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, read_write_for_all));
+}
+
+Descriptor create(const fs::path& path) {
+    return Descriptor(::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, read_write_for_all));
+}
+
 } // namespace
 
 struct OutputFile::State {
@@ -58,10 +66,10 @@ struct OutputFile::State {
         if (error) {
             throw system_failure(name, "write", error.value());
         }
-        file = Descriptor(::open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, read_write_for_all));
+        file = open_nameless(target.parent_path());
         if (!file) { // network file systems have no nameless files
             partial = hidden_sibling(target);
-            file = Descriptor(::open(partial.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, read_write_for_all));
+            file = create(partial);
         }
     }
 
@@ -138,17 +146,58 @@ void OutputFile::publish() {
     state_->partial.clear();
 }
 
-OutputFile& Outputs::open(const std::string& path) {
+OutputFile& Outputs::open(const std::string& path, bool regenerated) {
     const std::lock_guard lock(mutex_);
+    if (!regenerated) {
+        paths_.push_back(path);
+    }
     return *files_.emplace_back(std::make_unique<OutputFile>(path));
 }
 
+void Outputs::discard() {
+    files_.clear();
+    paths_.clear();
+}
+
 void Outputs::publish() {
+    paths_.clear();
     for (const auto& file : files_) {
         file->finish();
     }
     for (const auto& file : std::exchange(files_, {})) {
         file->publish();
+    }
+}
+
+void check_writable(const std::string& path) {
+    if (path == "-" || path == "/dev/stdout") {
+        return;
+    }
+    std::error_code error;
+    fs::path nearest = fs::weakly_canonical(fs::absolute(path), error);
+    if (error) {
+        throw system_failure(path, "write", error.value());
+    }
+    const fs::file_status status = fs::status(path, error);
+    if (fs::exists(status) && (::access(path.c_str(), W_OK) != 0 || fs::is_directory(status) != path.ends_with('/'))) {
+        throw system_failure(path, "write", fs::is_directory(status) && !path.ends_with('/') ? EISDIR : errno);
+    }
+    if (fs::is_other(status)) {
+        return;
+    }
+    if (fs::is_regular_file(status)) {
+        nearest = nearest.parent_path();
+    }
+    while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
+        nearest = nearest.parent_path();
+    }
+    // Permissions do not show a read-only or virtual file system, least of all to root.
+    if (!open_nameless(nearest)) {
+        const fs::path trial = hidden_sibling(nearest / "");
+        if (!create(trial)) {
+            throw system_failure(path, "write");
+        }
+        ::unlink(trial.c_str());
     }
 }
 

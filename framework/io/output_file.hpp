@@ -31,12 +31,20 @@ private:
 /// The files of one run, which appear together or not at all.
 class Outputs {
 public:
-    OutputFile& open(const std::string& path);
+    /// `regenerated` is for a file that its maker reads only to see whether it is up to date.
+    OutputFile& open(const std::string& path, bool regenerated = false);
+    /// Those of the open files, but for the regenerated ones.
+    const std::vector<std::string>& paths() const { return paths_; }
+    void discard();
     void publish();
 
 private:
     std::mutex mutex_;
     std::vector<std::unique_ptr<OutputFile>> files_;
+    std::vector<std::string> paths_;
 };
+
+/// An `InputError` if the file, or the folder that ends in "/", could not be written. It leaves no trace.
+void check_writable(const std::string& path);
 
 } // namespace stallscope::host

@@ -1,5 +1,7 @@
 #include "io/unpack.hpp"
 
+#include "io/session.hpp"
+
 #include <stallscope/context.hpp>
 
 #include <boost/iostreams/filter/zlib.hpp>
@@ -59,6 +61,13 @@ public:
 private:
     io::zstd_decompressor filter_;
 };
+
+/// Real logs come in any size, but unlike a bomb they do not shrink to less than a hundredth.
+std::size_t most_unpacked(std::size_t packed_size) {
+    constexpr std::size_t natural_growth = 100;
+    const Limit most = limit_named("unpacked-bytes");
+    return most.chosen ? most.value : std::max(most.value, natural_growth * packed_size);
+}
 
 template <class Codec> class Unpacker : public Source {
 public:
@@ -122,7 +131,7 @@ private:
     const char* in_ = nullptr;
     const char* in_end_ = nullptr;
     std::size_t total_ = 0;
-    std::size_t most_ = limit("unpacked-bytes");
+    std::size_t most_ = most_unpacked(packed_size_);
     bool ended_ = false;
     std::string damage_;
 };

@@ -19,7 +19,7 @@ std::vector<Node> items_of(const Node& node) {
 Bindings::Bindings(const Pipeline& pipeline, Arguments arguments, Mode mode)
     : pipeline_(&pipeline), arguments_(std::move(arguments)), mode_(mode) {
     for (const Param& param : pipeline.params()) {
-        const bool excused = mode == Mode::check || (mode == Mode::analyze && (param.names_inputs || param.positional));
+        const bool excused = mode == Mode::check || (mode > Mode::run && (param.names_inputs || param.positional));
         if (param.required && !excused && value_of(param.name, {}).texts.empty()) {
             const std::string name = param.positional || param.flags.empty() ? param.name : param.flags.back();
             throw InputError(name + " is required" + (param.help.empty() ? "" : ": " + param.help));
@@ -38,10 +38,11 @@ Bindings::Expanded Bindings::value_of(std::string_view name, const Node& where) 
         where.fail("no param named \"" + std::string(name) + "\"" + suggestion(name, pipeline_->param_names()));
     }
     if (const auto given = arguments_.find(param->name); given != arguments_.end()) {
-        return {given->second, false};
+        return {given->second};
     }
-    const Node in_analyze = mode_ == Mode::analyze ? param->declaration["default_in_analyze"] : Node();
-    return {(in_analyze ? in_analyze : param->declaration["default"]).strings(), mode_ <= Mode::run};
+    const Node in_analyze = mode_ > Mode::run ? param->declaration["default_in_analyze"] : Node();
+    return {(in_analyze ? in_analyze : param->declaration["default"]).strings(),
+            pipeline_->is_named(param->declaration) ? "" : param->declaration.file()};
 }
 
 Bindings::Expanded Bindings::expand(const Node& scalar) const {
@@ -50,7 +51,7 @@ Bindings::Expanded Bindings::expand(const Node& scalar) const {
     }
     std::string_view rest = scalar.text();
     std::string text;
-    bool starts_at_file = true;
+    std::string_view file = scalar.file();
     bool has_gap = false;
     for (std::size_t start = 0; (start = rest.find("${")) != std::string_view::npos;) {
         const std::size_t end = rest.find('}', start);
@@ -62,13 +63,13 @@ Bindings::Expanded Bindings::expand(const Node& scalar) const {
             return value;
         }
         if (text.empty() && start == 0) {
-            starts_at_file = value.starts_at_file;
+            file = value.file;
         }
         has_gap |= value.texts.empty();
         text.append(rest.substr(0, start)).append(join(value.texts, " "));
         rest.remove_prefix(end + 1);
     }
-    return {{text.append(rest)}, starts_at_file, has_gap};
+    return {{text.append(rest)}, file, has_gap};
 }
 
 std::vector<std::string> Bindings::texts(const Node& node) const {
@@ -86,7 +87,7 @@ std::vector<std::string> Bindings::paths(const Node& node) const {
     for (const Node item : items_of(node)) {
         const Expanded value = expand(item);
         for (const std::string& path : value.texts) {
-            all.push_back(value.starts_at_file ? pipeline_->resolve(path) : path);
+            all.push_back(path_from(value.file, path));
         }
     }
     return all;

@@ -6,10 +6,10 @@ namespace stallscope::host {
 
 /// How a pipeline was started.
 enum class Mode : std::uint8_t {
-    check,      ///< params may lack values
-    run,        ///< by its file's path
-    subcommand, ///< by its name; defaults and outputs are then relative to the working directory
-    analyze     ///< by a reader, for one input
+    check,    ///< params may lack values
+    run,      ///< by the user
+    compared, ///< by the user, for each run of a comparison
+    analyze   ///< by a reader, for one input
 };
 
 /// A pipeline's params with their values: fills in `${name}`.
@@ -31,7 +31,7 @@ public:
 private:
     struct Expanded {
         std::vector<std::string> texts;
-        bool starts_at_file = true;
+        std::string_view file{}; ///< at which a relative path starts; empty for the working directory
         bool has_gap = false;
     };
 

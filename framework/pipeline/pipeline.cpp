@@ -67,6 +67,34 @@ void check_steps(const Node& steps) {
     }
 }
 
+std::vector<std::string> top_level_keys() {
+    return {"help", "extends", "params", "read", "analyze", "report", "main_table", "keep", "plugin_path", "plain_output", "in_folders"};
+}
+
+void check_shape(const Node& root, const std::string& path) {
+    if (!root.is_map()) {
+        throw InputError(path, "not a pipeline: expected YAML with the keys read, analyze and report");
+    }
+    check_keys(root, top_level_keys(), "key of a pipeline");
+    check_keys(root["plain_output"], {"use", "suffix"}, "key of plain_output");
+    if (!among({"always", "alone"}, root["in_folders"].text("always"))) {
+        root["in_folders"].fail("expected always or alone");
+    }
+    for (const char* stage : {"read", "analyze", "report"}) {
+        check_steps(root[stage]);
+    }
+}
+
+std::vector<Node>::iterator step_using(std::vector<Node>& steps, const Node& plugin) {
+    std::vector<std::string> names;
+    for (auto step = steps.begin(); step != steps.end(); ++step) {
+        if (names.emplace_back(join((*step)["use"].strings(), ", ")) == plugin.text()) {
+            return step;
+        }
+    }
+    plugin.fail("no earlier step uses \"" + plugin.string() + "\"" + suggestion(plugin.text(), names));
+}
+
 } // namespace
 
 Json typed_value(std::string_view text, std::string_view type, const std::vector<std::string>& choices) {
@@ -95,32 +123,91 @@ Json typed_value(std::string_view text, std::string_view type, const std::vector
     return type == "number" ? required(parse_number(text), "a number with a decimal point") : Json(text);
 }
 
-Pipeline::Pipeline(std::string path) : path_(std::move(path)), root_(load_yaml(path_)) {
-    if (!root_.is_map()) {
-        throw InputError(path_, "not a pipeline: expected YAML with the keys read, analyze and report");
+Pipeline::Pipeline(const std::string& reference, const Registry& registry) {
+    load_layers(reference, registry);
+    read_params();
+    steps("analyze"); // which checks each `before`
+}
+
+void Pipeline::load_layers(std::string reference, const Registry& registry) {
+    constexpr std::size_t most_layers = 32;
+    std::set<std::string> loaded;
+    for (Node extends;;) {
+        const bool may_be_name = !contains(reference, "/") && !reference.ends_with(".yaml") && !reference.ends_with(".yml");
+        const auto known = may_be_name ? registry.pipelines(loaded) : std::map<std::string, std::string>();
+        const bool named = known.contains(reference);
+        const std::string path = named ? known.at(reference) : path_from(extends.file(), reference);
+        if (std::error_code ignored; (extends || may_be_name) && !std::filesystem::exists(path, ignored)) {
+            std::vector<std::string> names;
+            std::ranges::transform(known, std::back_inserter(names), [](auto& entry) { return entry.first; });
+            throw InputError(extends.place(), "no pipeline or file \"" + reference + "\"" + suggestion(reference, names));
+        }
+        if (layers_.size() == most_layers || !loaded.insert(path).second) {
+            layers_.front().root["extends"].fail("these pipelines extend each other in a circle");
+        }
+        const Node root = load_yaml(path);
+        check_shape(root, path);
+        layers_.push_back({root, named});
+        extends = root["extends"];
+        if (!extends) {
+            return;
+        }
+        reference = extends.string();
     }
-    check_keys(root_,
-               {"help", "params", "read", "analyze", "report", "main_table", "keep", "plugin_path", "plain_output"},
-               "key of a pipeline");
-    check_keys(root_["plain_output"], {"use", "suffix"}, "key of plain_output");
-    for (const char* stage : {"read", "analyze", "report"}) {
-        check_steps(root_[stage]);
+}
+
+void Pipeline::read_params() {
+    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
+        for (const Node declared : layer->root["params"]) {
+            const auto inherited = std::ranges::find(params_, declared.key(), &Param::name);
+            (inherited != params_.end() ? *inherited : params_.emplace_back()) = read_param(declared);
+        }
+        check_keys(layer->root["params"], param_names(), "param");
     }
-    for (const Node declared : root_["params"]) {
-        params_.push_back(read_param(declared));
-    }
-    check_keys(root_["params"], param_names(), "param");
     for (Param& param : params_) {
-        for (const Node step : root_["read"]) {
+        for (const Node step : (*this)["read"]) {
             param.names_inputs |= step["path"].is_string() && step["path"].text() == "${" + param.name + "}";
         }
     }
-    const auto first_input =
-        std::find_if(params_.begin(), params_.end(), [](auto& param) { return param.names_inputs; });
-    if (first_input != params_.end() &&
-        std::none_of(params_.begin(), params_.end(), [](auto& param) { return param.positional; })) {
+    const auto first_input = std::ranges::find_if(params_, &Param::names_inputs);
+    if (first_input != params_.end() && std::ranges::none_of(params_, &Param::positional)) {
         first_input->positional = true;
     }
+}
+
+Node Pipeline::operator[](std::string_view key) const {
+    const std::vector<Node> values = every(key);
+    return values.empty() ? Node() : values.front();
+}
+
+std::vector<Node> Pipeline::every(std::string_view key) const {
+    std::vector<Node> values;
+    for (const Layer& layer : layers_) {
+        if (const Node value = layer.root[key]) {
+            values.push_back(value);
+        }
+    }
+    return values;
+}
+
+std::vector<Node> Pipeline::steps(std::string_view stage) const {
+    std::vector<Node> all;
+    if (stage != "analyze") {
+        for (const Node step : (*this)[stage]) {
+            all.push_back(step);
+        }
+        return all;
+    }
+    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
+        for (const Node step : layer->root[stage]) {
+            all.insert(step["before"] && layer->root["extends"] ? step_using(all, step["before"]) : all.end(), step);
+        }
+    }
+    return all;
+}
+
+bool Pipeline::is_named(const Node& node) const {
+    return std::ranges::any_of(layers_, [&](const Layer& layer) { return layer.named && layer.root.file() == node.file(); });
 }
 
 const Param* Pipeline::param(std::string_view name) const {
@@ -137,9 +224,12 @@ std::vector<std::string> Pipeline::param_names() const {
     return names;
 }
 
-std::string Pipeline::resolve(const std::string& written) const {
-    return written.empty() || written == "-" ? written
-                                             : (std::filesystem::path(path_).parent_path() / written).string();
+bool looks_like_pipeline(const Node& root) {
+    return !root.is_map() || std::ranges::any_of(top_level_keys(), [&](auto& key) { return key != "help" && root[key]; });
+}
+
+std::string path_from(std::string_view file, const std::string& written) {
+    return written.empty() || written == "-" ? written : (std::filesystem::path(file).parent_path() / written).string();
 }
 
 } // namespace stallscope::host

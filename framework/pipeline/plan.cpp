@@ -1,25 +1,14 @@
 #include "pipeline/plan.hpp"
 
+#include "io/locations.hpp"
+#include "pipeline/borrowed_steps.hpp"
+
 #include <stallscope/suggest.hpp>
 
 #include <fmt/core.h>
 
 namespace stallscope::host {
 namespace {
-
-/// The tables in one of a step's declarations, with "${option}" filled in.
-std::vector<std::string> declared_tables(const Step& step, std::string_view list) {
-    const Document options = parse_json(step.options);
-    std::vector<std::string> tables;
-    for (const std::string& name : step.plugin->spec[list].strings()) {
-        const bool from_option = name.starts_with("${") && name.ends_with('}');
-        for (std::string& table :
-             from_option ? options[name.substr(2, name.size() - 3)].strings() : std::vector{name}) {
-            tables.push_back(std::move(table));
-        }
-    }
-    return tables;
-}
 
 class Planner {
 public:
@@ -28,8 +17,13 @@ public:
 
     Plan plan() {
         const Pipeline& file = *pipeline_;
-        for (const std::string& folder : bindings_.paths(file["plugin_path"])) {
-            run_->registry->add_folder(folder, Origin::pipeline);
+        for (const Node folders : file.every("plugin_path")) {
+            for (const std::string& folder : bindings_.paths(folders)) {
+                run_->registry->add_folder(folder, Origin::pipeline);
+            }
+        }
+        if (mode_ != Mode::analyze && !file["read"].file().starts_with(bundled_config_folder())) {
+            plan_.listed.emplace();
         }
         plan_.main_table = join(bindings_.texts(file["main_table"]), "");
         plan_.keep = bindings_.texts(file["keep"]);
@@ -41,17 +35,19 @@ public:
         for (const Step& step : plan_.after_merge) {
             check_tables(step);
         }
-        if (mode_ != Mode::analyze) {
-            for_each_step("report", &Planner::add_report);
-        }
+        for_each_step("report", &Planner::add_report);
         return std::move(plan_);
     }
 
 private:
+    bool is_users(const Node& step) const {
+        return !pipeline_->is_named(step) && !step.file().starts_with(bundled_config_folder());
+    }
+
     void for_each_step(std::string_view stage, void (Planner::*add)(const Node&)) {
-        for (const Node step : (*pipeline_)[stage]) {
+        for (const Node step : pipeline_->steps(stage)) {
             enabled_ = bindings_.enables(step);
-            if (enabled_ || mode_ <= Mode::run) { // a user's own file is checked whole
+            if (enabled_ || mode_ == Mode::check || is_users(step)) { // a user's own file is checked whole
                 (this->*add)(step);
             }
         }
@@ -71,10 +67,11 @@ private:
         }
         check_option_names(node, readers);
         ReadStep read{{}, bindings_.paths(node["path"]), !node["path"]};
+        read.wants_paths |= mode_ == Mode::compared && read.paths.empty();
         for (const PluginInfo* reader : readers) {
             read.readers.push_back(configure(*reader, node));
             check_tables(read.readers.back());
-            own_pipelines_.insert(reader->spec["pipeline"].string());
+            readers_.push_back(reader);
         }
         if (enabled_) {
             plan_.reads.push_back(std::move(read));
@@ -83,6 +80,9 @@ private:
 
     void add_analyzer(const Node& node) {
         const Step step = single_step(node, Kind::analyzer);
+        if (plan_.listed) {
+            plan_.listed->insert(step.plugin->name);
+        }
         if (!step.plugin->after_merge()) {
             check_tables(step);
         }
@@ -92,12 +92,15 @@ private:
     }
 
     void add_report(const Node& node) {
+        if (mode_ > Mode::run && !node["always"].flag()) {
+            return;
+        }
         const Step step = single_step(node, Kind::reporter);
         check_tables(step);
-        const auto paths = mode_ == Mode::subcommand ? bindings_.texts(node["path"]) : bindings_.paths(node["path"]);
+        const auto paths = pipeline_->is_named(node) ? bindings_.texts(node["path"]) : bindings_.paths(node["path"]);
         for (const std::string& path : node["path"] ? paths : std::vector<std::string>{"-"}) {
             if (enabled_) {
-                plan_.reports.push_back({step, path});
+                plan_.reports.push_back({step, path, node["always"].flag()});
             }
         }
     }
@@ -109,7 +112,7 @@ private:
         return configure(plugin, node);
     }
 
-    static void check_option_names(const Node& node, const std::vector<const PluginInfo*>& plugins) {
+    void check_option_names(const Node& node, const std::vector<const PluginInfo*>& plugins) const {
         std::vector<std::string> known;
         std::vector<std::string> names;
         for (const PluginInfo* plugin : plugins) {
@@ -118,8 +121,13 @@ private:
             names.push_back(plugin->name);
         }
         known.insert(known.end(), {"use", "if", "unless"});
+        if (plugins.front()->kind == Kind::reporter) {
+            known.emplace_back("always");
+        }
         if (plugins.front()->kind != Kind::analyzer) {
             known.emplace_back("path");
+        } else if ((*pipeline_)["extends"]) {
+            known.emplace_back("before");
         }
         check_keys(node, known, "option of " + join(names, " or "));
     }
@@ -140,7 +148,7 @@ private:
             options.set(name, value.value_or(declared["default"].json()));
         }
         // A bundled pipeline's line would mean nothing to a user who gave a bad flag.
-        Step step{&plugin, options.text(), mode_ <= Mode::run ? node.place() : ""};
+        Step step{&plugin, options.text(), mode_ == Mode::check || is_users(node) ? node.place() : ""};
         // Under `check` a param with no value leaves a gap in a text, for which the plugin is not to blame.
         if (complete && (mode_ != Mode::check || !bindings_.has_gaps(node))) {
             try_out(step, *run_);
@@ -165,6 +173,10 @@ private:
         if (!is_list && texts.size() > 1) {
             given.fail("expected one value, not several");
         }
+        if (type == "path") {
+            const std::lock_guard lock(run_->mutex);
+            run_->option_paths.insert(run_->option_paths.end(), texts.begin(), texts.end());
+        }
         std::vector<Json> values;
         for (const std::string& text : texts) {
             try {
@@ -178,35 +190,16 @@ private:
         return is_list ? Json(values) : values.front();
     }
 
-    /// A need may list alternatives, as "a|b".
-    static bool meets(const std::set<std::string>& made, std::string_view need) {
-        const std::vector<std::string_view> names = split(need, '|');
-        return std::any_of(names.begin(), names.end(), [&](auto name) { return made.contains(std::string(name)); });
-    }
-
-    /// Adds the analyzer that makes the table in the readers' own pipeline, if they all have the same one.
-    bool supply(std::string_view need) {
-        const auto pipelines = run_->registry->pipelines();
-        if (mode_ > Mode::run || own_pipelines_.size() != 1 || !pipelines.contains(*own_pipelines_.begin())) {
-            return false;
-        }
-        const Pipeline own(pipelines.at(*own_pipelines_.begin()));
-        for (const Step& step : make_plan(own, {}, Mode::analyze, *run_).analyzers) {
-            const std::vector<std::string> makes = declared_tables(step, "makes");
-            if (meets({makes.begin(), makes.end()}, need) && supplied_.insert(step.plugin).second) {
-                check_tables(step);
-                if (enabled_) {
-                    plan_.analyzers.push_back(step);
-                }
-                return true;
-            }
-        }
-        return false;
+    /// Whether the pipeline of one of the readers has an analyzer that makes the table.
+    bool can_borrow(std::string_view need) const {
+        return plan_.listed && std::ranges::any_of(readers_, [&](const PluginInfo* reader) {
+            return maker_of(need, own_analyzers(*reader, *run_)) != nullptr;
+        });
     }
 
     void check_tables(const Step& step) {
         for (const std::string& need : declared_tables(step, "needs")) {
-            if (!meets(made_, need) && !made_.contains("*") && !supply(need)) {
+            if (!meets(made_, need) && !made_.contains("*") && !can_borrow(need)) {
                 throw InputError(step.place, fmt::format("{} needs the table \"{}\", which no earlier step makes{}",
                                                          step.plugin->name, replace_all(need, "|", "\" or \""),
                                                          suggestion(need, {made_.begin(), made_.end()})));
@@ -223,8 +216,7 @@ private:
     Run* run_;
     Plan plan_;
     std::set<std::string> made_;
-    std::set<std::string> own_pipelines_; ///< those that the readers name
-    std::set<const PluginInfo*> supplied_;
+    std::vector<const PluginInfo*> readers_;
     bool enabled_ = true; ///< whether the step being planned will run
 };
 
@@ -232,6 +224,33 @@ private:
 
 Plan make_plan(const Pipeline& pipeline, const Arguments& arguments, Mode mode, Run& run) {
     return Planner(pipeline, arguments, mode, run).plan();
+}
+
+Pipeline stage_pipeline(const Registry& registry, std::string_view name) {
+    const std::string file = fmt::format("{}.yaml", name);
+    for (const std::string& path : registry.configs("stages")) {
+        if (base_name(path) == file) {
+            return {path, registry};
+        }
+    }
+    throw Error(SS_FAULT, {}, "the installation lacks configs/stages/" + file);
+}
+
+std::vector<std::string> declared_tables(const Step& step, std::string_view list) {
+    const Document options = parse_json(step.options);
+    std::vector<std::string> tables;
+    for (const std::string& name : step.plugin->spec[list].strings()) {
+        const bool from_option = name.starts_with("${") && name.ends_with('}');
+        for (std::string& table :
+             from_option ? options[name.substr(2, name.size() - 3)].strings() : std::vector{name}) {
+            tables.push_back(std::move(table));
+        }
+    }
+    return tables;
+}
+
+bool meets(const std::set<std::string>& made, std::string_view need) {
+    return std::ranges::any_of(split(need, '|'), [&](auto name) { return made.contains(std::string(name)); });
 }
 
 Step default_step(const PluginInfo& plugin) {

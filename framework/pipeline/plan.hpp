@@ -14,6 +14,7 @@ struct ReadStep {
 struct ReportStep {
     Step step;
     std::string path;
+    bool always = false; ///< it is written beside the other reports, whichever those are
 };
 
 /// A pipeline that is ready to run: its plugins found, its options checked, its params filled in.
@@ -24,10 +25,21 @@ struct Plan {
     std::vector<ReportStep> reports;
     std::string main_table;
     std::vector<std::string> keep;
+    /// Set for a user's own pipeline, which may borrow from its readers': the analyzers that it names, even if off.
+    std::optional<std::set<std::string>> listed;
 };
 
 /// Opens no input. Errors give the file and line.
 Plan make_plan(const Pipeline& pipeline, const Arguments& arguments, Mode mode, Run& run);
+
+/// A pipeline that the host runs for a purpose of its own, from `stages/` on the configuration path.
+Pipeline stage_pipeline(const Registry& registry, std::string_view name);
+
+/// The tables in one of a step's declarations, such as "makes", with "${option}" filled in.
+std::vector<std::string> declared_tables(const Step& step, std::string_view list);
+
+/// A need may list alternatives, as "a|b".
+bool meets(const std::set<std::string>& made, std::string_view need);
 
 /// A plugin with its default options.
 Step default_step(const PluginInfo& plugin);

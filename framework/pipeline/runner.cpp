@@ -1,21 +1,12 @@
 #include "pipeline/runner.hpp"
 
-#include "pipeline/progress_bar.hpp"
+#include "pipeline/borrowed_steps.hpp"
 #include "pipeline/recognise.hpp"
 
 #include <fmt/core.h>
 
 namespace stallscope::host {
 namespace {
-
-const Step& choose_reader(const Job& job) {
-    std::vector<const PluginInfo*> readers;
-    readers.reserve(job.readers.size());
-    for (const Step& step : job.readers) {
-        readers.push_back(step.plugin);
-    }
-    return job.readers[readers.size() == 1 ? 0 : recognise(job.input, readers)];
-}
 
 void finish_step(Workspace& workspace) {
     for (auto& [key, batch] : std::exchange(workspace.kept_batches, {})) {
@@ -43,8 +34,9 @@ void choose_main_table(Dataset& dataset) {
 }
 
 /// Notes what a later merge, perhaps of saved results, needs to know of how the input was analysed.
-void describe(const Job& job, const PluginInfo* reader, Dataset& dataset) {
+void describe(const Job& job, Dataset& dataset) {
     Description& description = dataset.description;
+    const PluginInfo* reader = job.reader.plugin;
     if (reader != nullptr && !reader->spec["pipeline"].text().empty()) {
         description.kinds = {reader->spec["pipeline"].string()};
     }
@@ -66,8 +58,8 @@ void describe(const Job& job, const PluginInfo* reader, Dataset& dataset) {
 void analyse_input(const Job& job, Workspace& workspace) {
     // All exist before the reader starts, because its batches go to them at once.
     std::list<Instance> instances;
-    if (!job.readers.empty()) {
-        instances.emplace_back(choose_reader(job), workspace);
+    if (job.reader.plugin != nullptr) {
+        instances.emplace_back(job.reader, workspace);
     }
     for (const Step& step : job.plan->analyzers) {
         instances.emplace_back(step, workspace);
@@ -79,6 +71,10 @@ void analyse_input(const Job& job, Workspace& workspace) {
     Dataset& dataset = workspace.dataset;
     for (Instance& instance : instances) {
         const bool reads = instance.step().plugin->kind == Kind::reader;
+        if (dataset.restored && instance.step().plugin->name == diagnosis_plugin) {
+            instance.diagnose(Severity::note, {}, "saved results keep their findings, and are not diagnosed again");
+            continue;
+        }
         instance.run(reads ? job.input.path : "");
         if (reads && dataset.restored) {
             if (only_reopens(job, *workspace.run)) {
@@ -96,13 +92,26 @@ void analyse_input(const Job& job, Workspace& workspace) {
         }
     }
     dataset.restored = false;
-    describe(job, job.readers.empty() ? nullptr : instances.front().step().plugin, dataset);
+    describe(job, dataset);
+}
+
+/// What all the readers make of an input that the pipeline's own could not read.
+Recognition second_opinion(const Job& job, Run& run) {
+    try {
+        return ask_readers(job.input.path, run.registry->all(Kind::reader), Effort::brief);
+    } catch (const InputError&) {
+        return {};
+    }
 }
 
 /// A failed input leaves only its diagnostics.
-Analysis attempt(const Job& job, Run& run, ProgressBar& progress) {
+Analysis attempt(const Job& job, Run& run, Progress& progress) {
     Workspace workspace{.run = &run, .input = job.input};
-    workspace.on_progress = [&](double share) { progress.update(job.input.index, share); };
+    Progress::Part part(progress);
+    workspace.on_progress = [&](double share) { part.update(share); };
+    for (const Diagnostic& remark : job.remarks) {
+        workspace.dataset.diagnostics.add(remark);
+    }
     std::optional<Error> failure = job.failure;
     try {
         if (!failure) {
@@ -114,15 +123,24 @@ Analysis attempt(const Job& job, Run& run, ProgressBar& progress) {
     } catch (const std::bad_alloc&) {
         failure = InputError("not enough memory for this input");
     }
-    progress.update(job.input.index, 1);
+    check_cancelled();
+    part.update(1);
     if (!failure) {
         return {std::move(workspace.dataset), true};
     }
     run.record(failure->status());
     Analysis failed;
     failed.dataset.diagnostics = std::move(workspace.dataset.diagnostics);
+    const Recognition other = job.assumed && failure->status() == SS_BAD_INPUT ? second_opinion(job, run) : Recognition();
+    if (!other.unread.empty()) {
+        failure = InputError(other.unread);
+    }
     const std::string place = failure->place().empty() ? job.input.name : job.input.named(failure->place());
     failed.dataset.diagnostics.add({Severity::error, job.input.name, place, failure->what()});
+    if (other.unread.empty() && other.reader != nullptr && other.reader != job.reader.plugin) {
+        failed.dataset.diagnostics.add(
+            {Severity::warning, job.input.name, {}, "this is input of another kind; give it to stallscope analyze"});
+    }
     return failed;
 }
 
@@ -161,7 +179,7 @@ void summarise(Dataset& dataset, Run& run) {
         }
         steps.push_back({&plugin, options, {}});
     }
-    for (Step& step : make_plan(stage_pipeline(*run.registry, "summary"), {}, Mode::subcommand, run).after_merge) {
+    for (Step& step : make_plan(stage_pipeline(*run.registry, "summary"), {}, Mode::run, run).after_merge) {
         if (std::none_of(steps.begin(), steps.end(), [&](const Step& own) { return own.plugin == step.plugin; })) {
             steps.push_back(std::move(step));
         }
@@ -192,8 +210,7 @@ template <class Work> void in_workspace(Dataset& dataset, Run& run, const Work& 
 
 } // namespace
 
-Analysis analyse(const std::vector<Job>& jobs, Run& run, bool show_progress) {
-    ProgressBar progress(jobs.size(), show_progress);
+Analysis analyse(const std::vector<Job>& jobs, Run& run, Progress& progress) {
     Merger merger;
     run.pool.for_each(jobs.size(), [&](std::size_t index) { merger.add(index, attempt(jobs[index], run, progress)); });
     Analysis analysis = merger.take();
@@ -219,22 +236,11 @@ void run_steps(const std::vector<Step>& steps, Dataset& dataset, Run& run) {
 }
 
 void report(const std::vector<ReportStep>& reports, Dataset& dataset, Run& run) {
-    dataset.append(std::exchange(dataset.diagnostics, {}).table().view());
     in_workspace(dataset, run, [&](Workspace& workspace) {
-        for (const auto& [step, path] : reports) {
-            Instance(step, workspace).run(path);
+        for (const ReportStep& each : reports) {
+            Instance(each.step, workspace).run(each.path);
         }
     });
-}
-
-Pipeline stage_pipeline(const Registry& registry, std::string_view name) {
-    const std::string file = fmt::format("{}.yaml", name);
-    for (const std::string& path : registry.configs("stages")) {
-        if (base_name(path) == file) {
-            return Pipeline(path);
-        }
-    }
-    throw Error(SS_FAULT, {}, "the installation lacks configs/stages/" + file);
 }
 
 } // namespace stallscope::host

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/plan.hpp"
+#include "pipeline/progress.hpp"
 
 namespace stallscope::host {
 
@@ -8,7 +9,9 @@ namespace stallscope::host {
 struct Job {
     InputName input;
     std::shared_ptr<const Plan> plan{};
-    std::vector<Step> readers{};    ///< the candidates
+    Step reader{}; ///< without a plugin if the pipeline reads nothing
+    bool assumed = false; ///< the user's pipeline, and not the content alone, chose the reader
+    std::vector<Diagnostic> remarks{}; ///< from finding and recognising it
     std::optional<Error> failure{}; ///< set if it went wrong before it could start
 };
 
@@ -18,16 +21,12 @@ struct Analysis {
 };
 
 /// Reads and analyses the inputs in parallel, merges them in order, and makes the summary.
-Analysis analyse(const std::vector<Job>& jobs, Run& run, bool show_progress);
+Analysis analyse(const std::vector<Job>& jobs, Run& run, Progress& progress);
 
 /// Runs analyzers, after the merge, on the whole dataset.
 void run_steps(const std::vector<Step>& steps, Dataset& dataset, Run& run);
 
-/// Moves the diagnostics into their table and runs the reporters, whose files appear when the run's outputs are
-/// published.
+/// Runs the reporters, whose files appear when the run's outputs are published.
 void report(const std::vector<ReportStep>& reports, Dataset& dataset, Run& run);
-
-/// A pipeline that the host runs for a purpose of its own, from `stages/` on the configuration path.
-Pipeline stage_pipeline(const Registry& registry, std::string_view name);
 
 } // namespace stallscope::host

@@ -26,7 +26,7 @@ private:
 std::string settings_of(const Workspace& workspace) {
     Json settings = workspace.run->settings;
     if (const InputName& input = workspace.input; !input.name.empty()) {
-        settings.set("input", input.name).set("input_index", input.index).set("input_count", input.count);
+        settings.set("input", input.name).set("input_path", input.path).set("input_index", input.index).set("input_count", input.count);
     }
     return settings.set("jobs", workspace.run->pool.jobs()).text();
 }
@@ -34,6 +34,7 @@ std::string settings_of(const Workspace& workspace) {
 } // namespace
 
 template <class Call> void Instance::call(const Call& function, std::string_view default_place) {
+    check_cancelled();
     forget_last_error();
     const ss_status status = function();
     if (status == SS_OK) {

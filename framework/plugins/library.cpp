@@ -7,6 +7,8 @@
 
 #include <cstring>
 #include <list>
+#include <map>
+#include <mutex>
 #include <span>
 
 namespace stallscope::host {
@@ -30,9 +32,7 @@ const boost::dll::shared_library& open(const std::string& path) {
     }
 }
 
-} // namespace
-
-std::vector<PluginInfo> load_library(const std::string& path) {
+const ss_library* start(const std::string& path) {
     const boost::dll::shared_library& library = open(path);
     if (!library.has(entry_name)) {
         throw InputError(path, fmt::format("not a stallscope plugin: it does not export {}", entry_name));
@@ -46,6 +46,25 @@ std::vector<PluginInfo> load_library(const std::string& path) {
                          fmt::format("built for plugin ABI {}, newer than this stallscope's {}; upgrade stallscope",
                                      exported->abi_version, SS_ABI_VERSION));
     }
+    return exported;
+}
+
+/// A library is started once, however many engines use it.
+const ss_library* started(const std::string& path) {
+    static std::mutex mutex;
+    static std::map<boost::filesystem::path, const ss_library*> by_path;
+    const std::lock_guard lock(mutex);
+    const ss_library*& exported = by_path[boost::filesystem::absolute(path)];
+    if (exported == nullptr) {
+        exported = start(path);
+    }
+    return exported;
+}
+
+} // namespace
+
+std::vector<PluginInfo> load_library(const std::string& path) {
+    const ss_library* exported = started(path);
     std::vector<PluginInfo> plugins;
     for (const ss_plugin* plugin : std::span(exported->plugins, exported->plugin_count)) {
         plugins.emplace_back(*plugin, path);

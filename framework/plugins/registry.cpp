@@ -29,7 +29,7 @@ const PluginInfo* by_suffix(const std::vector<const PluginInfo*>& reporters, std
 
 } // namespace
 
-Registry::Registry() {
+Registry::Registry(const std::vector<std::string>& users_folders) {
     const char* variable = std::getenv("STALLSCOPE_PLUGIN_PATH");
     for (const std::string_view folder : split(variable != nullptr ? variable : "", ':')) {
         if (!folder.empty()) { // which elsewhere would mean the working directory
@@ -38,6 +38,9 @@ Registry::Registry() {
     }
     add_folder(bundled_plugin_folder(), Origin::bundled);
     folders_.emplace(Origin::bundled, bundled_config_folder());
+    for (const std::string& folder : users_folders) {
+        add_folder(folder, Origin::command_line);
+    }
 }
 
 void Registry::add_folder(const std::string& folder, Origin origin) {
@@ -87,6 +90,7 @@ std::vector<const PluginInfo*> Registry::loaded(std::optional<Kind> kind) const 
 }
 
 const PluginInfo* Registry::find(std::string_view name, std::optional<Kind> kind) {
+    const std::lock_guard lock(mutex_);
     enum class Search : std::uint8_t { by_file_name, by_kind, everywhere };
     for (const Search search : {Search::by_file_name, Search::by_kind, Search::everywhere}) {
         for (Library& library : libraries_) {
@@ -105,6 +109,7 @@ const PluginInfo* Registry::find(std::string_view name, std::optional<Kind> kind
 }
 
 std::vector<const PluginInfo*> Registry::all(std::optional<Kind> kind) {
+    const std::lock_guard lock(mutex_);
     for (Library& library : libraries_) {
         // Any library may hold an analyzer or reporter, but one that holds a reader lies among the readers.
         if (kind != Kind::reader || library.folder_kind == kind) {
@@ -125,6 +130,7 @@ std::vector<std::string> Registry::names(std::optional<Kind> kind) {
 }
 
 const PluginInfo* Registry::reporter_for(std::string_view path) {
+    const std::lock_guard lock(mutex_);
     const std::string name = to_lower(without_compression_suffix(path));
     // Most reporters are named after their suffix, and that spares opening the heavy ones.
     const std::string_view file = base_name(name);
@@ -158,12 +164,12 @@ std::vector<std::string> Registry::configs(std::string_view folder) const {
     return paths;
 }
 
-std::map<std::string, std::string> Registry::pipelines() const {
+std::map<std::string, std::string> Registry::pipelines(const std::set<std::string>& passed_over) const {
     std::map<std::string, std::string> by_name;
     for (const auto& [origin, root] : folders_) {
         for (const char* folder : {"pipelines", ""}) {
             for (const fs::path file : folder_entries(fs::path(root) / folder).files) {
-                if (file.extension() == ".yaml" || file.extension() == ".yml") {
+                if ((file.extension() == ".yaml" || file.extension() == ".yml") && !passed_over.contains(file)) {
                     by_name.emplace(file.stem(), file);
                 }
             }

@@ -4,7 +4,9 @@
 
 #include <list>
 #include <map>
+#include <mutex>
 #include <optional>
+#include <set>
 
 namespace stallscope::host {
 
@@ -12,11 +14,11 @@ namespace stallscope::host {
 enum class Origin : std::uint8_t { command_line, pipeline, environment, bundled };
 
 /// The plugin path: libraries, pipelines and configuration files. It opens as few libraries as it can.
-/// Threads may share it once no more plugins are being looked up.
+/// Threads may share it once no more folders are being added.
 class Registry {
 public:
     /// Starts with STALLSCOPE_PLUGIN_PATH and the bundled folders.
-    Registry();
+    explicit Registry(const std::vector<std::string>& users_folders = {});
 
     void add_folder(const std::string& folder, Origin origin);
 
@@ -29,8 +31,8 @@ public:
     const PluginInfo* reporter_for(std::string_view path);
 
     std::vector<std::string> configs(std::string_view folder) const;
-    /// Their paths by name.
-    std::map<std::string, std::string> pipelines() const;
+    /// Their paths by name. Passing over a file shows the one that it hides.
+    std::map<std::string, std::string> pipelines(const std::set<std::string>& passed_over = {}) const;
 
 private:
     struct Library {
@@ -44,6 +46,7 @@ private:
     void load(Library& library);
     std::vector<const PluginInfo*> loaded(std::optional<Kind> kind) const;
 
+    std::recursive_mutex mutex_;
     std::list<Library> libraries_;
     std::multimap<Origin, std::string> folders_;
 };

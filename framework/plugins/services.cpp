@@ -4,7 +4,7 @@
 #include "expression/expression.hpp"
 #include "io/child_process.hpp"
 #include "io/input_file.hpp"
-#include "io/limits.hpp"
+#include "io/session.hpp"
 #include "plugins/instance.hpp"
 
 // The opaque types of the C boundary.
@@ -90,7 +90,7 @@ void offer_basics(ss_host& host) {
     host.release = [](const void* owned) { loans().release(owned); };
     host.options = [](ss_context* context) { return to_c(instance(context).step().options); };
     host.settings = [](ss_context* context) { return to_c(instance(context).settings()); };
-    host.limit = [](ss_text name) { return limit_named(from_c(name)); };
+    host.limit = [](ss_text name) { return limit_named(from_c(name)).value; };
 }
 
 void offer_tables(ss_host& host) {
@@ -168,6 +168,9 @@ void offer_files(ss_host& host) {
     host.open_input = [](ss_context* context, ss_text path, std::uint32_t flags) {
         return or_null([&] {
             const std::string name(from_c(path));
+            Session& session = workspace(context).run->session;
+            const Session::Scope scope(&session); // the thread may be the plugin's own
+            session.note_read(name);
             InputOptions options{.text = (flags & SS_OPEN_TEXT) != 0, .on_progress = workspace(context).on_progress};
             if ((flags & SS_OPEN_ALLOW_CUT) != 0) {
                 options.on_damage = [context, name](const std::string& reason) {
@@ -183,7 +186,7 @@ void offer_files(ss_host& host) {
     host.read_rest = [](ss_input* input, ss_text* rest) { return guarded([&] { *rest = to_c(input->rest()); }); };
     host.open_output = [](ss_context* context, ss_text path) {
         return or_null([&] {
-            OutputFile& file = workspace(context).run->outputs.open(std::string(from_c(path)));
+            OutputFile& file = workspace(context).run->outputs.open(std::string(from_c(path)), instance(context).step().plugin->kind == Kind::reader);
             return loans().lend(std::make_shared<ss_output>(ss_output{&file}));
         });
     };
@@ -206,13 +209,14 @@ void offer_documents(ss_host& host) {
 void offer_expressions(ss_host& host) {
     host.compile = [](ss_text source) -> const ss_expression* {
         return or_null(
-            [&] { return loans().lend(std::make_shared<ss_expression>(from_c(source), limit_named("nesting"))); });
+            [&] { return loans().lend(std::make_shared<ss_expression>(from_c(source), limit("nesting"))); });
     };
     host.expression_name = [](const ss_expression* expression, std::uint64_t position) {
         return position < expression->names().size() ? to_c(expression->names()[position]) : ss_text{};
     };
     host.evaluate = [](const ss_expression* expression, const ss_scope* scope) -> const ss_value* {
         return or_null([&] {
+            check_cancelled();
             const auto owner =
                 std::make_shared<std::pair<Evaluation, ss_value>>(expression->evaluate(*scope), ss_value{});
             auto& [result, value] = *owner;
@@ -258,9 +262,9 @@ const ss_host& services() {
                                  offer_expressions, offer_processes}) {
             offer(made);
         }
+        detail::host = &host;
         return made;
     }();
-    detail::host = &host;
     return host;
 }
 

@@ -1,5 +1,7 @@
 #include "plugins/thread_pool.hpp"
 
+#include "io/session.hpp"
+
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
@@ -17,6 +19,7 @@ public:
     Loop(std::size_t count, const std::function<void(std::size_t)>& task) : end_(count), task_(&task) {}
 
     void work() {
+        const Session::Scope scope(session_);
         std::unique_lock lock(mutex_);
         while (next_ < end_) {
             const std::size_t index = next_++;
@@ -24,6 +27,7 @@ public:
             lock.unlock();
             std::exception_ptr failure;
             try {
+                check_cancelled();
                 (*task_)(index);
             } catch (...) {
                 failure = std::current_exception();
@@ -54,6 +58,7 @@ private:
     std::size_t end_; ///< lowered to the first index that failed
     std::size_t running_ = 0;
     const std::function<void(std::size_t)>* task_;
+    Session* session_ = Session::current();
     std::exception_ptr failure_;
 };
 

@@ -4,6 +4,7 @@
 #include "data/selection.hpp"
 #include "io/output_file.hpp"
 #include "io/scratch_folder.hpp"
+#include "io/session.hpp"
 #include "plugins/registry.hpp"
 #include "plugins/thread_pool.hpp"
 
@@ -11,15 +12,18 @@ namespace stallscope::host {
 
 /// Shared by every plugin instance of one command.
 struct Run {
-    Run(Registry& plugins, std::size_t jobs) : registry(&plugins), pool(jobs) {}
+    Run(Registry& plugins, std::size_t jobs, const Limits& limits = {}, std::stop_token stop = {})
+        : registry(&plugins), session(limits, std::move(stop)), pool(jobs) {}
 
     Registry* registry;
+    Session session;
     ThreadPool pool;
     Selection selection;
     Json settings = Json::object();
     Outputs outputs;
     ScratchFolder copies; ///< of pipes
     std::mutex mutex;     ///< guards the members below
+    std::vector<std::string> option_paths; ///< the values of the steps' options that are paths
     std::vector<std::string> tripped_gates;
     ss_status status = SS_OK; ///< the worst failure that let the run go on
 

@@ -10,5 +10,5 @@ fixture_plugin(no_plugin fixtures/no_plugin.c)
 fixture_plugin(acme ${PROJECT_SOURCE_DIR}/examples/plugin/acme.cpp)
 configure_file(${PROJECT_SOURCE_DIR}/examples/plugin/acme.yaml ${PROJECT_BINARY_DIR}/tests/fixtures/acme/acme.yaml COPYONLY)
 
-stallscope_test(framework inputs_test.cpp outputs_test.cpp pipelines_test.cpp)
+stallscope_test(framework engine_test.cpp extends_test.cpp folders_test.cpp inputs_test.cpp outputs_test.cpp pipelines_test.cpp)
 add_dependencies(framework_test fixtures newer_abi no_plugin acme)

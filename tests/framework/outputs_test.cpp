@@ -1,5 +1,6 @@
 #include "support/acme.hpp"
 
+#include <stallscope/folder.hpp>
 #include <stallscope/text.hpp>
 
 #include <filesystem>
@@ -78,6 +79,69 @@ BOOST_AUTO_TEST_CASE(a_closed_pipe_ends_quietly) {
 BOOST_AUTO_TEST_CASE(an_input_is_never_overwritten) {
     const std::string profile = write("profile.csv", acme_profile("a,1,1\n"));
     check_refusal(with_acme({"analyze", profile, "-o", profile}), {"also an input"});
+}
+
+BOOST_AUTO_TEST_CASE(no_link_or_folder_leads_to_an_input) {
+    namespace fs = std::filesystem;
+    const std::string content = acme_profile("a,1,1\n");
+    const std::string profile = write("in/counters.csv", content);
+    fs::create_symlink(profile, path("soft.csv"));
+    fs::create_hard_link(profile, path("hard.csv"));
+    fs::create_directory(path("tables"));
+    fs::create_symlink(profile, path("tables/tree.csv"));
+    for (const char* name : {"soft.csv", "hard.csv", "in/", "in", "tables/", "tables/../in/counters.csv"}) {
+        check_refusal(with_acme({"analyze", profile, "-o", path(name)}), {"also an input"});
+        check_refusal(with_acme({"diff", path("in"), input, "-o", path("soft.csv")}), {"also an input"});
+    }
+    BOOST_TEST(run_in_shell(R"("$0" "$@" <)" + profile, with_acme({"analyze", "-", "-o", profile})).status == 2);
+    BOOST_TEST(read_whole(profile) == content);
+}
+
+BOOST_AUTO_TEST_CASE(a_captures_folder_and_the_files_that_flags_name_are_safe) {
+    std::filesystem::copy(source_path("examples/amd/before"), path("w"));
+    write("w/log.txt", "the profiler's log");
+    for (const char* name : {"w/", "w/sysinfo.csv", "w/log.txt"}) {
+        check_refusal({"analyze", path("w"), "-o", path(name)}, {"input"});
+    }
+    for (int time = 0; time < 2; ++time) {
+        BOOST_TEST(run({"analyze", path("w"), "-o", path("w/a.md"), "-o", path("w/a.json"), "-o", path("w/t/")}).status == 0);
+    }
+    const std::string page = write("source.csv", read_whole(source_path("examples/nvidia/transpose.source.csv")));
+    for (const std::string& name : {page, path() + "/"}) {
+        check_refusal({"analyze", source_path("examples/nvidia/transpose.before.csv"), "-s", page, "-o", name},
+                      {"also an input"});
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_unwritable_output_is_refused_before_the_work) {
+    const std::string file = write("p.yaml", "read: [{use: acme}]\nanalyze: [{use: thrower}]\n");
+    for (const std::string& name : {output + "/below.csv", output + "/", std::string("/proc/new.csv")}) {
+        check_refusal(with_fixtures({"run", file, input, "-o", name}), {name, "cannot write"});
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_reused_folder_holds_one_runs_tables_and_all_of_the_users_files) {
+    BOOST_TEST(run(with_acme({"analyze", input, "-o", path("t/")})).status == 0);
+    write("t/mine.csv", "mine");
+    write("t/tree.csv", "edited");
+    const Outcome second = run(with_acme({"analyze", input, "--tables", "launches", "-o", path("t/")}));
+    BOOST_TEST(contains(second.err, "tree.csv"));
+    BOOST_TEST(folder_entries(path("t")).files == std::vector({path("t/launches.csv"), path("t/mine.csv"), path("t/tree.csv")}));
+    BOOST_TEST(read_whole(path("t/tree.csv")) == "edited");
+}
+
+BOOST_AUTO_TEST_CASE(labels_are_columns_and_survive_a_merge) {
+    for (const std::string commit : {"007", "abc"}) {
+        BOOST_TEST(run(with_acme({"analyze", write(commit, acme_profile("a,1,1\n")), "--label", "commit=" + commit, "-o",
+                                  path(commit + ".json")})).status == 0);
+    }
+    const Results merged = results_of({"analyze", path("007.json"), path("abc.json"), "--label", "gpu=a=1"});
+    BOOST_TEST(merged.row("launches", {{"commit", "007"}, {"gpu", "a=1"}})["launch"].integer() == 0);
+    BOOST_TEST(merged.rows("tree", {{"commit", "abc"}}).size() == 3U);
+    BOOST_TEST(merged.rows("labels").size() == 4U);
+    BOOST_TEST(results_of({"analyze", path("007.json"), "--label", "commit=x"}).row("labels")["value"].text() == "x");
+    check_refusal(with_acme({"analyze", input, "--label", "kernel=x"}), {"--label", "kernel"});
+    check_refusal(with_acme({"analyze", input, "--label", "commit"}), {"NAME=VALUE"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

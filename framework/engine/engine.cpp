@@ -1,0 +1,90 @@
+#include "engine/engine.hpp"
+
+#include "engine/call.hpp"
+#include "engine/comparison.hpp"
+#include "engine/labels.hpp"
+#include "plugins/services.hpp"
+
+#include <filesystem>
+
+namespace stallscope::host {
+namespace {
+
+Analysis analyse_all(Call& call, JobMaker maker, const std::vector<std::string>& inputs, const Request& request) {
+    const std::vector<Job> jobs = maker.jobs(inputs);
+    call.prepare(jobs, maker);
+    Progress progress(jobs.size(), request.on_progress);
+    return analyse(jobs, call.run, progress);
+}
+
+} // namespace
+
+Engine::Engine(std::vector<std::string> plugin_path, Limits limits)
+    : plugin_path_(std::move(plugin_path)), limits_(std::move(limits)) {
+    services();
+}
+
+template <class Work> Result Engine::call(std::string_view command, const Request& request, const Work& work) const {
+    check_labels(request.labels);
+    auto own = std::make_unique<Call>(plugin_path_, limits_, command, request);
+    const Session::Scope scope(&own->run.session);
+    try {
+        own->analysis = work(*own);
+    } catch (const Error&) {
+        check_cancelled(); // which loses its type on the way through a plugin
+        throw;
+    }
+    if (own->analysis.has_results) {
+        add_labels(own->analysis.dataset, request.labels);
+    }
+    return Result(std::move(own));
+}
+
+Result Engine::analyze(const Request& request) const {
+    return call("analyze", request,
+                [&](Call& own) { return analyse_all(own, JobMaker(own.settings, own.run), request.inputs, request); });
+}
+
+Result Engine::run(const Request& request) const {
+    return call("run", request, [&](Call& own) {
+        const Pipeline pipeline(request.pipeline, own.registry);
+        if (pipeline.is_named()) {
+            own.run.settings.set("command", request.pipeline);
+        }
+        Arguments arguments = own.settings.arguments_for(pipeline);
+        own.settings.refuse_untaken();
+        const std::vector<std::string> inputs = assign_positionals(pipeline, request.inputs, arguments);
+        Plan plan = make_plan(pipeline, arguments, Mode::run, own.run);
+        own.pipelines_reports = plan.reports;
+        own.plain_output = pipeline["plain_output"];
+        return analyse_all(own, JobMaker(std::move(plan), own.run), inputs, request);
+    });
+}
+
+Result Engine::diff(const Request& request) const {
+    if (request.inputs.size() != 2) {
+        throw InputError("diff takes two inputs: stallscope diff BASE NEW [--fail-on GATE]...");
+    }
+    return call("diff", request, [&](Call& own) { return compare_runs(own, request, Comparison::diff); });
+}
+
+Result Engine::trend(const Request& request) const {
+    return call("trend", request, [&](Call& own) { return compare_runs(own, request, Comparison::trend); });
+}
+
+void Engine::check(const Request& request) const {
+    call("check", request, [&](Call& own) {
+        if (std::error_code ignored; std::filesystem::is_regular_file(request.pipeline, ignored) &&
+                                     !looks_like_pipeline(load_yaml(request.pipeline))) {
+            make_plan(stage_pipeline(own.registry, "rules"), {{"rules", {request.pipeline}}}, Mode::run, own.run);
+            return Analysis();
+        }
+        const Pipeline pipeline(request.pipeline, own.registry);
+        const Arguments arguments = own.settings.arguments_for(pipeline);
+        own.settings.refuse_untaken();
+        make_plan(pipeline, arguments, Mode::check, own.run);
+        return Analysis();
+    });
+}
+
+} // namespace stallscope::host

@@ -1,0 +1,139 @@
+#include "pipeline/folders.hpp"
+
+#include "io/table_folder.hpp"
+#include "pipeline/pipeline.hpp"
+
+#include <stallscope/text.hpp>
+#include <stallscope/folder.hpp>
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace stallscope::host {
+namespace {
+
+std::string_view pipeline_of(const PluginInfo& reader) { return reader.spec["pipeline"].text(); }
+
+bool of_one_kind(const PluginInfo* a, const PluginInfo* b) {
+    return a == b || (!pipeline_of(*a).empty() && pipeline_of(*a) == pipeline_of(*b));
+}
+
+class Walk {
+public:
+    Walk(const Readers& readers, Run& run) : readers_(&readers), run_(&run) {}
+
+    /// `owner` is the reader that has taken a folder above, and `asked` those that may still find files of theirs.
+    void visit(const std::string& folder, const Recognition& claim, const PluginInfo* owner, Readers asked) {
+        const auto id = FileId::of(folder);
+        if (!id || !seen_.insert(*id).second) {
+            return;
+        }
+        FolderEntries entries = folder_entries(folder);
+        if (holds(claim, entries.folders)) {
+            found_.inputs.push_back({folder, claim.reader});
+            owner = claim.reader;
+            // The contest for the folder has settled whose the files of its bidders' kinds are.
+            std::erase_if(asked, [&](const PluginInfo* reader) {
+                return is_last_resort(*reader) ||
+                       std::ranges::any_of(claim.bidders, [&](auto* bidder) { return of_one_kind(bidder, reader); });
+            });
+        }
+        std::erase_if(entries.files, [tables = TableFolder(folder).names()](const std::string& path) {
+            return std::ranges::binary_search(tables, base_name(path));
+        });
+        add_files(entries.files, asked, owner != nullptr);
+        for (const std::string& inner : entries.folders) {
+            const Recognition answer = ask_readers(inner, *readers_, Effort::brief);
+            const bool is_owned = owner != nullptr && answer.reader != nullptr && of_one_kind(answer.reader, owner);
+            if (!is_owned) {
+                visit(inner, owner != nullptr && answer.match < SS_LIKELY ? Recognition() : answer, owner, asked);
+            }
+        }
+    }
+
+    FolderContents finish() && {
+        std::vector<FolderContents::Input>& inputs = found_.inputs;
+        if (!std::ranges::all_of(inputs, [&](auto& input) { return is_last_resort(*input.reader); })) {
+            std::erase_if(inputs, [&](auto& input) {
+                return is_last_resort(*input.reader) && !passed_over_.emplace_back(input.path).empty();
+            });
+        }
+        std::ranges::stable_sort(inputs, [](auto& a, auto& b) { return ::strverscmp(a.path.c_str(), b.path.c_str()) < 0; });
+        if (constexpr std::size_t most_named = 5; !passed_over_.empty()) {
+            const std::size_t count = passed_over_.size();
+            passed_over_.resize(std::min(count, most_named));
+            remark(Severity::note, {},
+                   fmt::format("not taken for a profiler's output, and not read: {}{}", join(passed_over_, ", "),
+                               count > most_named ? fmt::format(" and {} more", count - most_named) : ""));
+        }
+        return std::move(found_);
+    }
+
+private:
+    /// A reader that only guesses at a folder yields to one that is sure of a folder inside it.
+    bool holds(const Recognition& claim, const std::vector<std::string>& inner, int depth = 3) const {
+        if (claim.reader == nullptr || claim.match >= SS_LIKELY || depth == 0) {
+            return claim.reader != nullptr;
+        }
+        return std::ranges::all_of(inner, [&](const std::string& folder) {
+            return ask_readers(folder, *readers_, Effort::brief).match < SS_LIKELY &&
+                   holds(claim, folder_entries(folder).folders, depth - 1);
+        });
+    }
+
+    /// Sources and saved results often lie beside the profiles that they belong to.
+    bool is_last_resort(const PluginInfo& reader) {
+        const auto [entry, added] = last_resorts_.try_emplace(&reader, reader.spec["makes"].at(0).text() == "*");
+        if (const std::string name(pipeline_of(reader)); added && run_->registry->pipelines().contains(name)) {
+            entry->second = Pipeline(name, *run_->registry)["in_folders"].text() == "alone";
+        }
+        return entry->second;
+    }
+
+    void add_files(const std::vector<std::string>& files, const Readers& asked, bool owned) {
+        std::vector<Recognition> answers(asked.empty() ? 0 : files.size());
+        run_->pool.for_each(answers.size(), [&](std::size_t at) {
+            try {
+                answers[at] = ask_readers(files[at], asked, owned ? Effort::glance : Effort::brief);
+            } catch (const InputError& error) {
+                answers[at].damage = error.what();
+            }
+        });
+        for (std::size_t at = 0; at < answers.size(); ++at) {
+            const Recognition& answer = answers[at];
+            if (answer.match >= SS_LIKELY) {
+                if (const auto id = FileId::of(files[at]); id && seen_.insert(*id).second) {
+                    found_.inputs.push_back({files[at], answer.reader});
+                }
+            } else if (owned) {
+                continue;
+            } else if (!answer.unread.empty() || !answer.damage.empty() || !answer.faults.empty()) {
+                remark(Severity::warning, files[at], std::string("skipped: ") + answer.refusal({}, false, {}).what());
+            } else {
+                passed_over_.push_back(files[at]);
+            }
+        }
+    }
+
+    void remark(Severity severity, const std::string& place, const std::string& message) {
+        found_.remarks.push_back({severity, {}, place, message});
+    }
+
+    const Readers* readers_;
+    Run* run_;
+    std::set<FileId> seen_; ///< links may lead to a thing twice, or in a circle
+    std::map<const PluginInfo*, bool> last_resorts_;
+    std::vector<std::string> passed_over_;
+    FolderContents found_;
+};
+
+} // namespace
+
+FolderContents inputs_in(const std::string& folder, const Recognition& claim, const Readers& readers, Run& run) {
+    Walk walk(readers, run);
+    walk.visit(folder, claim, nullptr, readers);
+    return std::move(walk).finish();
+}
+
+} // namespace stallscope::host

@@ -1,0 +1,1 @@
+bundled_plugin(archive readers SOURCES archive.cpp)

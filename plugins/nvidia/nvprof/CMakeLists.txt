@@ -1,0 +1,1 @@
+bundled_plugin(nvprof readers SOURCES nvprof.cpp)
