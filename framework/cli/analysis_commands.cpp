@@ -55,6 +55,7 @@ CommandLine split_with_any_flags(const Words& words, std::vector<Flag> flags, co
         line = split_command_line(words, flags);
         line.refuse_unknown(flags);
     }
+    pass_on_hidden_flags(line);
     return line;
 }
 

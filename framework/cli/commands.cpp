@@ -79,11 +79,9 @@ int dispatch(const Words& words) {
         return SS_BAD_INPUT;
     }
     const std::string& command = line.positionals.front();
-    const std::map<std::string, int (*)(const Words&, Registry&)> built_in{{"analyze", analyze_command},
-                                                                           {"diff", diff_command}, {"trend", trend_command},
-                                                                           {"run", run_command},
-                                                                           {"check", check_command},
-                                                                           {"plugins", plugins_command}};
+    const std::map<std::string, int (*)(const Words&, Registry&)> built_in{
+        {"analyze", analyze_command}, {"diff", diff_command},   {"trend", trend_command},
+        {"run", run_command},         {"check", check_command}, {"plugins", plugins_command}};
     if (const auto found = built_in.find(command); found != built_in.end()) {
         return found->second(words, registry);
     }

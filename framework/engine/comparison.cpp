@@ -61,7 +61,8 @@ Dataset side_by_side(std::vector<Side>& sides, Comparison comparison) {
     for (std::size_t run = 0; run < sides.size(); ++run) {
         Dataset& own = sides[run].analysis.dataset;
         runs.add(run, sides[run].name,
-                 static_cast<std::int64_t>(std::ranges::count(own.diagnostics.all(), Severity::error, &Diagnostic::severity)));
+                 static_cast<std::int64_t>(
+                     std::ranges::count(own.diagnostics.all(), Severity::error, &Diagnostic::severity)));
         own.append(own.diagnostics.table().view());
         const std::string_view word = run == 0 ? "base" : "new";
         all.adopt(own, comparison == Comparison::diff ? fmt::format("{}/", word) : fmt::format("{}/", run));
@@ -88,8 +89,8 @@ Analysis compare_runs(Call& call, const Request& request, Comparison comparison)
     call.prepare(jobs, maker, plan);
 
     Progress progress(jobs.size(), request.on_progress);
-    call.run.pool.for_each(sides.size(),
-                           [&](std::size_t run) { sides[run].analysis = analyse(sides[run].jobs, call.run, progress); });
+    call.run.pool.for_each(
+        sides.size(), [&](std::size_t run) { sides[run].analysis = analyse(sides[run].jobs, call.run, progress); });
     check_one_kind(sides, comparison);
     Analysis result;
     result.has_results = std::ranges::count_if(sides, [](const Side& side) { return side.analysis.has_results; }) >= 2;

@@ -143,7 +143,9 @@ std::vector<Diagnostic> OutputGuard::publish(const std::vector<ReportStep>& repo
             const std::string path = folder + name;
             if (!written.contains(name) && fs::exists(path, ignored) &&
                 (is_input(path) || !earlier.owns(name) || !fs::remove(path, ignored))) {
-                remarks.push_back({Severity::warning, {}, path,
+                remarks.push_back({Severity::warning,
+                                   {},
+                                   path,
                                    "an earlier run wrote this, and it has been changed or read since, so it stays; "
                                    "it does not belong with the new tables"});
             }

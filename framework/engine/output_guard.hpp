@@ -27,7 +27,7 @@ private:
 
     Run* run_;
     std::set<FileId> inputs_;
-    std::map<FileId, std::string> folders_;              ///< their paths
+    std::map<FileId, std::string> folders_;               ///< their paths
     std::optional<std::map<FileId, std::string>> inside_; ///< the input folder that holds each file
 };
 

@@ -19,7 +19,8 @@ std::vector<std::string> names_in(const Dataset& dataset) {
 Table required_table(const Dataset& dataset, std::string_view name, const std::string& place) {
     const Table table = dataset.view(name);
     if (!table) {
-        throw InputError(place, "there is no table \"" + std::string(name) + "\"" + suggestion(name, names_in(dataset)));
+        throw InputError(place,
+                         "there is no table \"" + std::string(name) + "\"" + suggestion(name, names_in(dataset)));
     }
     return table;
 }

@@ -11,16 +11,18 @@ constexpr std::uint64_t mebi = std::uint64_t{1} << 20U;
 
 } // namespace
 
-Limits::Limits() : all_{
-    {"unpacked-bytes", 6144 * mebi, "what a pipe or compressed file may unpack to; by default a file may also grow 100 times"},
-    {"document-bytes", 512 * mebi, "the same, where it must be held in memory whole; a child process's output"},
-    {"line-bytes", 64 * mebi, "the length of a line"},
-    {"preamble-lines", 1000000, "lines above a CSV file's header"},
-    {"nesting", 200, "depth of JSON, YAML and expressions"},
-    {"json-values", 8000000, "values in a JSON file that is held in memory whole"},
-    {"yaml-bytes", 4 * mebi, "the size of a YAML file"},
-    {"yaml-values", 1000000, "values in a YAML file, with its aliases expanded"},
-} {}
+Limits::Limits()
+    : all_{
+          {"unpacked-bytes", 6144 * mebi,
+           "what a pipe or compressed file may unpack to; by default a file may also grow 100 times"},
+          {"document-bytes", 512 * mebi, "the same, where it must be held in memory whole; a child process's output"},
+          {"line-bytes", 64 * mebi, "the length of a line"},
+          {"preamble-lines", 1000000, "lines above a CSV file's header"},
+          {"nesting", 200, "depth of JSON, YAML and expressions"},
+          {"json-values", 8000000, "values in a JSON file that is held in memory whole"},
+          {"yaml-bytes", 4 * mebi, "the size of a YAML file"},
+          {"yaml-values", 1000000, "values in a YAML file, with its aliases expanded"},
+      } {}
 
 Limit Limits::operator[](std::string_view name) const {
     const auto found = std::ranges::find(all_, name, &Limit::name);

@@ -3,8 +3,8 @@
 #include "io/table_folder.hpp"
 #include "pipeline/pipeline.hpp"
 
-#include <stallscope/text.hpp>
 #include <stallscope/folder.hpp>
+#include <stallscope/text.hpp>
 
 #include <fmt/core.h>
 
@@ -59,7 +59,8 @@ public:
                 return is_last_resort(*input.reader) && !passed_over_.emplace_back(input.path).empty();
             });
         }
-        std::ranges::stable_sort(inputs, [](auto& a, auto& b) { return ::strverscmp(a.path.c_str(), b.path.c_str()) < 0; });
+        std::ranges::stable_sort(inputs,
+                                 [](auto& a, auto& b) { return ::strverscmp(a.path.c_str(), b.path.c_str()) < 0; });
         if (constexpr std::size_t most_named = 5; !passed_over_.empty()) {
             const std::size_t count = passed_over_.size();
             passed_over_.resize(std::min(count, most_named));

@@ -11,7 +11,7 @@ struct FolderContents {
         std::string path;
         const PluginInfo* reader;
     };
-    std::vector<Input> inputs; ///< the folder itself if a reader takes it; others in natural order: 2 before 10
+    std::vector<Input> inputs;       ///< the folder itself if a reader takes it; others in natural order: 2 before 10
     std::vector<Diagnostic> remarks; ///< on what was passed over
 };
 

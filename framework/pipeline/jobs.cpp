@@ -41,9 +41,12 @@ std::vector<Job> JobMaker::jobs(const std::vector<std::string>& paths) {
         add_jobs(jobs, paths, nullptr);
     } else {
         const std::vector<ReadStep>& reads = plan_->reads;
-        const auto takes = [&](const ReadStep& read) { return read.wants_paths || (reads.size() == 1 && !paths.empty()); };
+        const auto takes = [&](const ReadStep& read) {
+            return read.wants_paths || (reads.size() == 1 && !paths.empty());
+        };
         if (!paths.empty() && std::ranges::none_of(reads, takes)) {
-            throw InputError(paths.front(), "no read step takes inputs from the command line; leave out one's \"path\"");
+            throw InputError(paths.front(),
+                             "no read step takes inputs from the command line; leave out one's \"path\"");
         }
         for (const ReadStep& read : reads) {
             add_jobs(jobs, takes(read) ? paths : read.paths, &read);

@@ -68,7 +68,8 @@ void check_steps(const Node& steps) {
 }
 
 std::vector<std::string> top_level_keys() {
-    return {"help", "extends", "params", "read", "analyze", "report", "main_table", "keep", "plugin_path", "plain_output", "in_folders"};
+    return {"help",       "extends", "params",      "read",         "analyze",   "report",
+            "main_table", "keep",    "plugin_path", "plain_output", "in_folders"};
 }
 
 void check_shape(const Node& root, const std::string& path) {
@@ -133,14 +134,16 @@ void Pipeline::load_layers(std::string reference, const Registry& registry) {
     constexpr std::size_t most_layers = 32;
     std::set<std::string> loaded;
     for (Node extends;;) {
-        const bool may_be_name = !contains(reference, "/") && !reference.ends_with(".yaml") && !reference.ends_with(".yml");
+        const bool may_be_name =
+            !contains(reference, "/") && !reference.ends_with(".yaml") && !reference.ends_with(".yml");
         const auto known = may_be_name ? registry.pipelines(loaded) : std::map<std::string, std::string>();
         const bool named = known.contains(reference);
         const std::string path = named ? known.at(reference) : path_from(extends.file(), reference);
         if (std::error_code ignored; (extends || may_be_name) && !std::filesystem::exists(path, ignored)) {
             std::vector<std::string> names;
             std::ranges::transform(known, std::back_inserter(names), [](auto& entry) { return entry.first; });
-            throw InputError(extends.place(), "no pipeline or file \"" + reference + "\"" + suggestion(reference, names));
+            throw InputError(extends.place(),
+                             "no pipeline or file \"" + reference + "\"" + suggestion(reference, names));
         }
         if (layers_.size() == most_layers || !loaded.insert(path).second) {
             layers_.front().root["extends"].fail("these pipelines extend each other in a circle");
@@ -207,7 +210,8 @@ std::vector<Node> Pipeline::steps(std::string_view stage) const {
 }
 
 bool Pipeline::is_named(const Node& node) const {
-    return std::ranges::any_of(layers_, [&](const Layer& layer) { return layer.named && layer.root.file() == node.file(); });
+    return std::ranges::any_of(layers_,
+                               [&](const Layer& layer) { return layer.named && layer.root.file() == node.file(); });
 }
 
 const Param* Pipeline::param(std::string_view name) const {
@@ -225,7 +229,8 @@ std::vector<std::string> Pipeline::param_names() const {
 }
 
 bool looks_like_pipeline(const Node& root) {
-    return !root.is_map() || std::ranges::any_of(top_level_keys(), [&](auto& key) { return key != "help" && root[key]; });
+    return !root.is_map() ||
+           std::ranges::any_of(top_level_keys(), [&](auto& key) { return key != "help" && root[key]; });
 }
 
 std::string path_from(std::string_view file, const std::string& written) {

@@ -193,8 +193,8 @@ private:
     /// Whether the pipeline of one of the readers has an analyzer that makes the table.
     bool can_borrow(std::string_view need) const {
         return plan_.listed && std::ranges::any_of(readers_, [&](const PluginInfo* reader) {
-            return maker_of(need, own_analyzers(*reader, *run_)) != nullptr;
-        });
+                   return maker_of(need, own_analyzers(*reader, *run_)) != nullptr;
+               });
     }
 
     void check_tables(const Step& step) {

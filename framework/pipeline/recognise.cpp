@@ -96,10 +96,10 @@ Error Recognition::refusal(const std::string& name, bool is_folder, const Reader
     for (const PluginInfo* candidate : asked) {
         names.push_back(candidate->name);
     }
-    return InputError(name, !obstacle.empty() ? obstacle
-                                              : fmt::format("no reader knows this {} (asked: {})",
-                                                            is_folder ? "folder, or any file in it" : "file",
-                                                            join(names, ", ")));
+    return InputError(name, !obstacle.empty()
+                                ? obstacle
+                                : fmt::format("no reader knows this {} (asked: {})",
+                                              is_folder ? "folder, or any file in it" : "file", join(names, ", ")));
 }
 
 Recognition ask_readers(const std::string& path, const Readers& readers, Effort effort) {

@@ -15,11 +15,11 @@ enum class Effort : std::uint8_t { glance, brief, full };
 struct Recognition {
     const PluginInfo* reader = nullptr; ///< the one that knows it best, if any does
     std::int32_t match = SS_UNKNOWN;
-    Readers bidders{};            ///< all that know it at all
-    std::string unread{};         ///< for a format that is known and not read: what to give instead
-    std::string damage{};         ///< why it could not be unpacked
-    std::string obstacle{};       ///< any other reason why no reader could know it
-    std::vector<Error> faults{};  ///< of readers that failed to answer
+    Readers bidders{};           ///< all that know it at all
+    std::string unread{};        ///< for a format that is known and not read: what to give instead
+    std::string damage{};        ///< why it could not be unpacked
+    std::string obstacle{};      ///< any other reason why no reader could know it
+    std::vector<Error> faults{}; ///< of readers that failed to answer
 
     /// The reason to give the user if there is no reader.
     Error refusal(const std::string& name, bool is_folder, const Readers& asked) const;

@@ -131,7 +131,8 @@ Analysis attempt(const Job& job, Run& run, Progress& progress) {
     run.record(failure->status());
     Analysis failed;
     failed.dataset.diagnostics = std::move(workspace.dataset.diagnostics);
-    const Recognition other = job.assumed && failure->status() == SS_BAD_INPUT ? second_opinion(job, run) : Recognition();
+    const Recognition other =
+        job.assumed && failure->status() == SS_BAD_INPUT ? second_opinion(job, run) : Recognition();
     if (!other.unread.empty()) {
         failure = InputError(other.unread);
     }

@@ -9,10 +9,10 @@ namespace stallscope::host {
 struct Job {
     InputName input;
     std::shared_ptr<const Plan> plan{};
-    Step reader{}; ///< without a plugin if the pipeline reads nothing
-    bool assumed = false; ///< the user's pipeline, and not the content alone, chose the reader
+    Step reader{};                     ///< without a plugin if the pipeline reads nothing
+    bool assumed = false;              ///< the user's pipeline, and not the content alone, chose the reader
     std::vector<Diagnostic> remarks{}; ///< from finding and recognising it
-    std::optional<Error> failure{}; ///< set if it went wrong before it could start
+    std::optional<Error> failure{};    ///< set if it went wrong before it could start
 };
 
 struct Analysis {

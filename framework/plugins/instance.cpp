@@ -26,7 +26,10 @@ private:
 std::string settings_of(const Workspace& workspace) {
     Json settings = workspace.run->settings;
     if (const InputName& input = workspace.input; !input.name.empty()) {
-        settings.set("input", input.name).set("input_path", input.path).set("input_index", input.index).set("input_count", input.count);
+        settings.set("input", input.name)
+            .set("input_path", input.path)
+            .set("input_index", input.index)
+            .set("input_count", input.count);
     }
     return settings.set("jobs", workspace.run->pool.jobs()).text();
 }

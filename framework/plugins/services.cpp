@@ -186,7 +186,8 @@ void offer_files(ss_host& host) {
     host.read_rest = [](ss_input* input, ss_text* rest) { return guarded([&] { *rest = to_c(input->rest()); }); };
     host.open_output = [](ss_context* context, ss_text path) {
         return or_null([&] {
-            OutputFile& file = workspace(context).run->outputs.open(std::string(from_c(path)), instance(context).step().plugin->kind == Kind::reader);
+            OutputFile& file = workspace(context).run->outputs.open(
+                std::string(from_c(path)), instance(context).step().plugin->kind == Kind::reader);
             return loans().lend(std::make_shared<ss_output>(ss_output{&file}));
         });
     };
@@ -208,8 +209,7 @@ void offer_documents(ss_host& host) {
 
 void offer_expressions(ss_host& host) {
     host.compile = [](ss_text source) -> const ss_expression* {
-        return or_null(
-            [&] { return loans().lend(std::make_shared<ss_expression>(from_c(source), limit("nesting"))); });
+        return or_null([&] { return loans().lend(std::make_shared<ss_expression>(from_c(source), limit("nesting"))); });
     };
     host.expression_name = [](const ss_expression* expression, std::uint64_t position) {
         return position < expression->names().size() ? to_c(expression->names()[position]) : ss_text{};

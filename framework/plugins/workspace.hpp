@@ -21,8 +21,8 @@ struct Run {
     Selection selection;
     Json settings = Json::object();
     Outputs outputs;
-    ScratchFolder copies; ///< of pipes
-    std::mutex mutex;     ///< guards the members below
+    ScratchFolder copies;                  ///< of pipes
+    std::mutex mutex;                      ///< guards the members below
     std::vector<std::string> option_paths; ///< the values of the steps' options that are paths
     std::vector<std::string> tripped_gates;
     ss_status status = SS_OK; ///< the worst failure that let the run go on

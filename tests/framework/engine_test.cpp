@@ -49,9 +49,11 @@ BOOST_AUTO_TEST_CASE(calls_on_several_threads_keep_their_own_settings_and_limits
     std::vector<std::future<bool>> checks;
     for (const int clock : {100, 200, 250, 500}) {
         checks.push_back(std::async(std::launch::async, [&, clock] {
-            const Request request{.inputs = {wide, input}, .settings = {{"clock", {std::to_string(clock)}, ""}}, .jobs = 2};
+            const Request request{
+                .inputs = {wide, input}, .settings = {{"clock", {std::to_string(clock)}, ""}}, .jobs = 2};
             const Result result = usual.analyze(request);
-            return result.status() == 0 && first_duration(result) == 1e6 / clock && strict.analyze(request).status() == 2;
+            return result.status() == 0 && first_duration(result) == 1e6 / clock &&
+                   strict.analyze(request).status() == 2;
         }));
     }
     for (auto& check : checks) {

@@ -18,7 +18,8 @@ struct Extending : Scratch {
 BOOST_FIXTURE_TEST_SUITE(extending, Extending)
 
 BOOST_AUTO_TEST_CASE(a_pipeline_inherits_flags_and_steps) {
-    const Results results = results_of(with_acme({"run", write("p.yaml", "extends: acme\n" + doubling), input, "--clock", "500"}));
+    const Results results =
+        results_of(with_acme({"run", write("p.yaml", "extends: acme\n" + doubling), input, "--clock", "500"}));
     BOOST_TEST(results.row("counters")["twice"].number() == 200);
     BOOST_TEST(results.row("launches")["duration_ns"].number() == 2000);
 }
@@ -35,7 +36,9 @@ analyze: [{use: derive, before: derive, table: counters, columns: {working: cycl
 
 BOOST_AUTO_TEST_CASE(a_pipeline_may_extend_the_one_that_it_hides) {
     write("mine/acme.yaml", "extends: acme\n" + doubling);
-    BOOST_TEST(results_of(with_acme({"analyze", input, "--plugin-path", path("mine")})).row("counters")["twice"].number() == 200);
+    BOOST_TEST(
+        results_of(with_acme({"analyze", input, "--plugin-path", path("mine")})).row("counters")["twice"].number() ==
+        200);
 }
 
 BOOST_AUTO_TEST_CASE(mistakes_are_named) {
@@ -66,11 +69,14 @@ BOOST_AUTO_TEST_CASE(check_takes_a_rule_file) {
 }
 
 BOOST_AUTO_TEST_CASE(diff_takes_a_pipeline) {
-    const std::string file = write("p.yaml", "params: {mhz: {type: number}}\nread: [{use: acme, clock_mhz: \"${mhz}\"}]\n");
+    const std::string file =
+        write("p.yaml", "params: {mhz: {type: number}}\nread: [{use: acme, clock_mhz: \"${mhz}\"}]\n");
     const std::string slower = write("slower", acme_profile("blur,3000,900\n"));
     for (const Arguments& words : {Arguments{"diff", input, slower, "--pipeline", file, "--mhz", "500"},
                                    Arguments{"diff", file, input, slower, "--mhz", "500"}}) {
-        BOOST_TEST(results_of(with_acme(words)).row("changes", {{"kernel", "blur"}, {"metric", "duration_ns"}})["new"].number() == 6000);
+        BOOST_TEST(results_of(with_acme(words))
+                       .row("changes", {{"kernel", "blur"}, {"metric", "duration_ns"}})["new"]
+                       .number() == 6000);
     }
 }
 

@@ -104,7 +104,8 @@ BOOST_AUTO_TEST_CASE(a_captures_folder_and_the_files_that_flags_name_are_safe) {
         check_refusal({"analyze", path("w"), "-o", path(name)}, {"input"});
     }
     for (int time = 0; time < 2; ++time) {
-        BOOST_TEST(run({"analyze", path("w"), "-o", path("w/a.md"), "-o", path("w/a.json"), "-o", path("w/t/")}).status == 0);
+        BOOST_TEST(
+            run({"analyze", path("w"), "-o", path("w/a.md"), "-o", path("w/a.json"), "-o", path("w/t/")}).status == 0);
     }
     const std::string page = write("source.csv", read_whole(source_path("examples/nvidia/transpose.source.csv")));
     for (const std::string& name : {page, path() + "/"}) {
@@ -126,14 +127,16 @@ BOOST_AUTO_TEST_CASE(a_reused_folder_holds_one_runs_tables_and_all_of_the_users_
     write("t/tree.csv", "edited");
     const Outcome second = run(with_acme({"analyze", input, "--tables", "launches", "-o", path("t/")}));
     BOOST_TEST(contains(second.err, "tree.csv"));
-    BOOST_TEST(folder_entries(path("t")).files == std::vector({path("t/launches.csv"), path("t/mine.csv"), path("t/tree.csv")}));
+    BOOST_TEST(folder_entries(path("t")).files ==
+               std::vector({path("t/launches.csv"), path("t/mine.csv"), path("t/tree.csv")}));
     BOOST_TEST(read_whole(path("t/tree.csv")) == "edited");
 }
 
 BOOST_AUTO_TEST_CASE(labels_are_columns_and_survive_a_merge) {
     for (const std::string commit : {"007", "abc"}) {
-        BOOST_TEST(run(with_acme({"analyze", write(commit, acme_profile("a,1,1\n")), "--label", "commit=" + commit, "-o",
-                                  path(commit + ".json")})).status == 0);
+        BOOST_TEST(run(with_acme({"analyze", write(commit, acme_profile("a,1,1\n")), "--label", "commit=" + commit,
+                                  "-o", path(commit + ".json")}))
+                       .status == 0);
     }
     const Results merged = results_of({"analyze", path("007.json"), path("abc.json"), "--label", "gpu=a=1"});
     BOOST_TEST(merged.row("launches", {{"commit", "007"}, {"gpu", "a=1"}})["launch"].integer() == 0);

@@ -126,6 +126,7 @@ BOOST_AUTO_TEST_CASE(a_flag_takes_a_pipe_for_its_file_and_leaves_the_input_alone
             read_whole(source_path("examples/nvidia/transpose.source.csv")));
     BOOST_TEST(Results(piped.out).table("lines").size() != 0U);
     BOOST_TEST(run({"analyze", "-b", "2", "7", source_path("examples/amd/before")}).status == 0);
+    check_refusal({"analyze", source_path("examples/amd/before"), "-k", "no.such"}, {"no launch matches"});
 }
 
 BOOST_AUTO_TEST_CASE(reports_start_at_the_file_unless_replaced) {

@@ -5,8 +5,9 @@
 namespace stallscope::nvprof {
 namespace {
 
-constexpr std::string_view advice = "this is nvprof's output, which is not read; give a report of Nsight Compute "
-                                    "(ncu --set full -o NAME PROGRAM) or a trace of Nsight Systems (nsys profile PROGRAM)";
+constexpr std::string_view advice =
+    "this is nvprof's output, which is not read; give a report of Nsight Compute "
+    "(ncu --set full -o NAME PROGRAM) or a trace of Nsight Systems (nsys profile PROGRAM)";
 
 /// The headers of its summary, its GPU trace, and its metrics and events, as CSV or as text.
 bool has_header(std::string_view text) {
@@ -28,7 +29,9 @@ bool has_header(std::string_view text) {
 
 class NvprofReader : public Reader {
 public:
-    static Spec spec() { return {.name = "nvprof", .help = "Reads nothing: names nvprof's output, and what to give instead"}; }
+    static Spec spec() {
+        return {.name = "nvprof", .help = "Reads nothing: names nvprof's output, and what to give instead"};
+    }
 
     static Match recognise(const Probe& probe) {
         if (probe.bytes.starts_with("SQLite format 3")) {
