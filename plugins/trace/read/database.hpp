@@ -1,0 +1,125 @@
+// A SQLite file, queried where it lies.
+#pragma once
+
+#include "recording.hpp"
+
+#include <stallscope/input.hpp>
+#include <stallscope/process.hpp>
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sqlite3.h>
+
+namespace stallscope::trace {
+
+class Row {
+public:
+    explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
+
+    std::int64_t operator[](int column) const {
+        return sqlite3_column_type(statement_, column) == SQLITE_NULL ? unknown : sqlite3_column_int64(statement_, column);
+    }
+    std::string_view text(int column) const {
+        const auto* characters = reinterpret_cast<const char*>(sqlite3_column_text(statement_, column));
+        return characters != nullptr ? characters : "";
+    }
+    Extent extent(int first) const { return {(*this)[first], (*this)[first + 1], (*this)[first + 2]}; }
+
+private:
+    sqlite3_stmt* statement_;
+};
+
+class Database {
+public:
+    Database(Context& context, const std::string& path) : path_(path) {
+        std::string magic(6, '\0');
+        std::ifstream(path, std::ios::binary).read(magic.data(), static_cast<std::streamsize>(magic.size()));
+        const std::string file = magic == "SQLite" ? path : unpack(context, path);
+        std::string uri = "file:";
+        for (const char c : file) {
+            uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
+        }
+        sqlite3* opened = nullptr; // immutable, so that SQLite takes no lock and leaves no journal
+        const int status = sqlite3_open_v2((uri + "?immutable=1").c_str(), &opened,
+                                           SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+        handle_.reset(opened);
+        check(status);
+        size_ = std::filesystem::file_size(file);
+        sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, 1 << 24);
+        // A view is a program, and need not end. Real ones take a few steps for each byte of the file.
+        constexpr int steps_per_call = 1000;
+        calls_left_ = 10000 + static_cast<std::int64_t>(size_ / 10);
+        sqlite3_progress_handler(
+            opened, steps_per_call, [](void* left) { return --*static_cast<std::int64_t*>(left) < 0 ? 1 : 0; }, &calls_left_);
+        // With this, SQLite reads the pages that a cut-off file has, and fails only at the first that it lacks.
+        sqlite3_exec(opened, "PRAGMA writable_schema = ON", nullptr, nullptr, nullptr);
+    }
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+    Database(Database&&) = delete;
+    Database& operator=(Database&&) = delete;
+    ~Database() = default;
+
+    /// Visits each row. Tables and columns come and go between versions: a missing table has no rows, and a missing
+    /// column is NULL.
+    template <class Visit> void each(std::string_view table, std::string_view columns, const Visit& visit) {
+        std::set<std::string, std::less<>> present;
+        run(fmt::format("PRAGMA table_info({})", table), [&](const Row& row) { present.emplace(row.text(1)); });
+        std::vector<std::string> selected;
+        for (const std::string_view column : words(columns)) {
+            selected.push_back(present.contains(column) ? fmt::format("\"{}\"", column) : "NULL");
+        }
+        if (!present.empty()) {
+            run(fmt::format("SELECT {} FROM {}", join(selected, ","), table), visit);
+        }
+    }
+    /// Whether some rows could not be read.
+    bool damaged() const { return damaged_; }
+
+private:
+    static std::string unpack(Context& context, const std::string& path) {
+        std::string copy = scratch_file(context, std::string(base_name(path)) + ".db", {});
+        std::ofstream out(copy, std::ios::binary);
+        Input input(context, path, Input::bytes | Input::allow_cut);
+        for (std::string block; input.append_to(block, std::size_t{1} << 18U) != 0; block.clear()) {
+            out << block;
+        }
+        if (!out.flush()) {
+            throw InputError(path, "there is no room to unpack it; set TMPDIR to a larger disk");
+        }
+        return copy;
+    }
+
+    template <class Visit> void run(const std::string& query, const Visit& visit) {
+        sqlite3_stmt* prepared = nullptr;
+        check(sqlite3_prepare_v2(handle_.get(), query.c_str(), -1, &prepared, nullptr));
+        const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(prepared, sqlite3_finalize);
+        int status = SQLITE_OK;
+        for (std::size_t rows = 0; (status = sqlite3_step(prepared)) == SQLITE_ROW; ++rows) {
+            check(rows > size_ ? SQLITE_INTERRUPT : SQLITE_OK);
+            visit(Row(prepared));
+        }
+        damaged_ |= status == SQLITE_CORRUPT;
+        check(status == SQLITE_CORRUPT || status == SQLITE_DONE ? SQLITE_OK : status);
+    }
+
+    void check(int status) const {
+        if (status == SQLITE_INTERRUPT) {
+            throw InputError(path_, "a view of this database does not come to an end");
+        }
+        if (status != SQLITE_OK) {
+            throw InputError(path_, std::string("not a sound database: ") + sqlite3_errstr(status));
+        }
+    }
+
+    std::string path_;
+    std::size_t size_ = 0;
+    std::int64_t calls_left_ = 0;
+    bool damaged_ = false;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close};
+};
+
+} // namespace stallscope::trace

@@ -1,0 +1,80 @@
+// The readers of application traces. Each fills `spans` and `launches`; see docs/traces.md.
+#include "formats.hpp"
+
+#include <stallscope/plugin.hpp>
+
+#include <filesystem>
+
+namespace stallscope::trace {
+namespace {
+
+Spec reader_spec(std::string name, std::string help) {
+    return {.name = std::move(name), .help = std::move(help), .makes = {"spans", "launches", "totals"}, .pipeline = "trace"};
+}
+
+void read_ranks(Context& context, const std::string& path, decltype(kineto_rank_files)* list, decltype(read_kineto)* read) {
+    const std::vector<std::string> files = std::filesystem::is_directory(path) ? list(path, false) : std::vector{path};
+    if (files.empty()) {
+        throw InputError(path, "found no trace in this folder");
+    }
+    std::vector<Recording> recordings(files.size());
+    context.parallel_for(files.size(), [&](std::size_t at) { recordings[at] = read(context, files[at]); });
+    write_tables(context, std::move(recordings));
+}
+
+class KinetoReader : public Reader {
+public:
+    static Spec spec() { return reader_spec("kineto", "Traces of the PyTorch profiler: a file, or a folder of ranks"); }
+    static Match recognise(const Probe& probe) {
+        const bool fits = probe.is_folder ? !kineto_rank_files(std::string(probe.path), true).empty() : is_kineto(probe.text);
+        return fits ? Match::likely : Match::unknown;
+    }
+    void read(Context& context, const std::string& path) override { read_ranks(context, path, kineto_rank_files, read_kineto); }
+};
+
+class NsysReader : public Reader {
+public:
+    static Spec spec() { return reader_spec("nsys", "SQLite exports and reports of Nsight Systems: a file, or a folder of ranks"); }
+    static Match recognise(const Probe& probe) {
+        if (probe.is_folder) {
+            return nsys_rank_files(std::string(probe.path), true).empty() ? Match::unknown : Match::plausible;
+        }
+        return is_nsys_export(probe.bytes) || is_nsys_report(probe.bytes) ? Match::certain : Match::unknown;
+    }
+    void read(Context& context, const std::string& path) override { read_ranks(context, path, nsys_rank_files, read_nsys); }
+};
+
+class SummaryReader : public Reader {
+public:
+    static Spec spec() { return reader_spec("trace-stats", "Reports of `nsys stats`, and rocprofv3's statistics"); }
+    static Match recognise(const Probe& probe) { return holds_summaries(probe.text) ? Match::likely : Match::unknown; }
+    void read(Context& context, const std::string& path) override { read_summaries(context, path); }
+};
+
+/// AMD's readers know files with dispatches better, and `rocprofv3-spans` then adds their timeline.
+class Rocprofv3TraceReader : public Reader {
+public:
+    static Spec spec() { return reader_spec("rocprofv3-trace", "Calls, copies, markers and kernels of rocprofv3: CSV, rocpd or JSON"); }
+    static Match recognise(const Probe& probe) {
+        if (probe.is_folder) {
+            const std::vector<std::string> files = rocprofv3_trace_files(std::string(probe.path));
+            const auto is_amds = [](const std::string& file) { return contains_any(file, {"kernel_trace.csv", "agent_info.csv"}); };
+            return files.empty() || std::any_of(files.begin(), files.end(), is_amds) ? Match::unknown : Match::plausible;
+        }
+        const bool fits = contains(to_lower(probe.text), "start_timestamp") && has_csv_header(probe.text, is_rocprofv3_host_header);
+        return fits ? Match::likely : Match::unknown;
+    }
+    void read(Context& context, const std::string& path) override {
+        std::vector<Recording> recordings = read_rocprofv3(context, path);
+        if (recordings.empty()) {
+            throw InputError(path, "found no trace in this folder");
+        }
+        write_tables(context, std::move(recordings));
+    }
+};
+
+} // namespace
+} // namespace stallscope::trace
+
+STALLSCOPE_PLUGINS(stallscope::trace::KinetoReader, stallscope::trace::NsysReader, stallscope::trace::SummaryReader,
+                   stallscope::trace::Rocprofv3TraceReader)
