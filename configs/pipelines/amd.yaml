@@ -58,6 +58,7 @@ params:
   compare: {help: set later paths against the first, type: bool, default: true, default_in_analyze: false}
   rules: {help: rule file that adds to the diagnosis or changes it, type: path, repeat: true}
   explain: {help: show the arithmetic behind each speedup, type: bool}
+  timeline: {help: "explain the timeline of a rocprofv3 trace that has no counters", type: bool, default: false, default_in_analyze: true}
 
 read:
   - use: [amd-counters, rocprofv3, rocpd, rocprofv3-json]
@@ -97,8 +98,11 @@ analyze:
   - {use: amd-topdown, unless: *listing, max_launches: "${max_launches}"}
   - {use: amd-charts, unless: *listing, roofline_types: "${roofline_data_type}"}
   - {use: amd-samples, unless: *listing, sort: "${pc_sampling_sorting_type}", kernels: "${kernels}"}
+  - {use: rocprofv3-spans, if: timeline, unless: *listing}
+  - {use: timeline, if: timeline, unless: *listing}
   - {use: diagnose, unless: *listing, rule_folder: amd/rules, rules: "${rules}", explain: "${explain}"}
   - {use: amd-compare, if: compare, unless: *listing, blocks: "${block}", decimal: "${decimal}"}
+  - {use: trace-join, if: timeline, unless: *listing}
 
 main_table: metrics
 plain_output: {use: text}

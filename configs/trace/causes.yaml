@@ -36,6 +36,7 @@ causes:
     advice: Even out the ranks' work and input, and check the late rank's CPU binding and clocks. Its own trace shows more.
   small-kernels:
     removed: [0.25, 0.5, 0.75]   # fusing pairs halves the launches
+    worthwhile: 1.2              # it takes new kernels, and many of them
     advice: Fuse them (torch.compile, fused or foreach optimisers), or replay them from a graph.
   gpu-bound:
     advice: The kernels are the place to look. Profile those that take most time.

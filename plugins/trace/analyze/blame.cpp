@@ -21,15 +21,18 @@ public:
         }
     }
 
-    /// The longest that ends within a time.
-    Id ending_in(std::int32_t rank, double start, double end) const {
+    /// Those that end after `start` and by `end`.
+    std::span<const Id> ending_in(std::int32_t rank, double start, double end) const {
         const std::vector<Id>& ids = ids_[static_cast<std::size_t>(rank)];
-        Id longest = none;
-        for (auto at = std::partition_point(ids.begin(), ids.end(), [&](Id id) { return (*timeline_)[id].end < start; });
-             at != ids.end() && (*timeline_)[*at].end <= end; ++at) {
-            longest = longest == none || (*timeline_)[*at].duration() > (*timeline_)[longest].duration() ? *at : longest;
-        }
-        return longest;
+        const auto after = [&](double time) {
+            return std::partition_point(ids.begin(), ids.end(), [&](Id id) { return (*timeline_)[id].end <= time; });
+        };
+        return {after(std::min(start, end)), after(end)};
+    }
+    Id longest_ending_in(std::int32_t rank, double start, double end, Id otherwise) const {
+        const std::span<const Id> ids = ending_in(rank, start, end);
+        const auto is_shorter = [&](Id a, Id b) { return (*timeline_)[a].duration() < (*timeline_)[b].duration(); };
+        return ids.empty() ? otherwise : *std::max_element(ids.begin(), ids.end(), is_shorter);
     }
 
 private:
@@ -46,10 +49,17 @@ public:
     void add_lane(const Lane& lane) {
         double busy_until = lane.steps.empty() ? lane.start : std::min(lane.start, lane.steps.front().start);
         Id last = none;
+        lead_ = {};
+        const auto steady = std::find_if(lane.steps.begin(), lane.steps.end(), [](const Step& step) { return step.steady; });
+        const double steady_from = steady == lane.steps.end() ? lane.start : steady->start;
         for (const Id id : lane.work) {
             const Span& work = timeline_[id];
+            // A gap is cut where the steady steps begin, so that no warm-up counts.
+            if (busy_until < steady_from && steady_from < work.start) {
+                add_gap(lane, std::exchange(busy_until, steady_from), steady_from, last, id);
+            }
             if (work.start > busy_until) {
-                add_gap(lane, busy_until, last, id);
+                add_gap(lane, busy_until, work.start, last, id);
             }
             if (lane.is_measured(work.start)) {
                 add_work(lane, id);
@@ -63,47 +73,67 @@ public:
     Rows gaps{"gaps", {text_field("input"), id_field("process_rank"), id_field("gpu"), time_field("start_ns"), time_field("duration_ns"), text_field("cause"), text_field("detail")}};
 
 private:
-    /// The cause, and the span that shows it. Nothing if the work was queued in time.
-    std::optional<std::pair<Cause, Id>> explain(double start, Id before, Id after) const {
-        const Span& next = timeline_[after];
-        const Rank& rank = timeline_.rank_of(next);
-        const double half = (next.start - start) / 2;
-        const auto or_next = [&](Id id) { return id == none ? after : id; };
-        if (next.role == Role::migration || (before != none && timeline_[before].role == Role::migration)) {
-            return std::pair(Cause::faults, after);
+    struct Part {
+        Cause cause;
+        double time;
+        Id guilty;
+    };
+    /// How far ahead of the GPU the host would be, had it not waited for it.
+    struct Lead {
+        double time = 0;
+        double counted_until = -HUGE_VAL;
+        Id wait = none;
+    };
+
+    void count_waits(const Lane& lane, double until) {
+        for (const Id id : waits_.ending_in(lane.rank, std::exchange(lead_.counted_until, until), until)) {
+            const Span& wait = timeline_[id];
+            if (wait.end > lane.start && (wait.work == none || timeline_[wait.work].role != Role::pageable)) {
+                lead_.wait = lead_.time <= wait.duration() ? id : lead_.wait;
+                lead_.time = lane.is_measured(wait.end) ? lead_.time + wait.duration() : wait.duration();
+            }
         }
-        if (next.parent == none) {
-            return 2 * half > visible_gap ? std::optional(std::pair(Cause::host, after)) : std::nullopt;
-        }
-        if (timeline_[next.parent].end <= start) {
-            return std::nullopt;
-        }
-        if (rank.loading.within(start, next.start) >= half) {
-            return std::pair(Cause::input, or_next(loaders_.ending_in(next.rank, start, next.start)));
-        }
-        if (rank.allocating.within(start, next.start) >= half) {
-            return std::pair(Cause::allocator, or_next(allocations_.ending_in(next.rank, start, next.start)));
-        }
-        const Id wait = waits_.ending_in(next.rank, start, next.start);
-        // A wait that found the GPU long idle did not drain it.
-        return wait != none && timeline_[wait].start <= start + visible_gap ? std::pair(Cause::sync, wait) : std::pair(Cause::host, next.parent);
     }
 
-    void add_gap(const Lane& lane, double start, Id before, Id after) {
-        const double length = timeline_[after].start - start;
-        const auto explained = explain(start, before, after);
-        if (!explained) {
-            return;
+    /// Nothing if the work was queued in time.
+    std::vector<Part> explain(const Lane& lane, double start, double end, Id before, Id after) {
+        const Span& next = timeline_[after];
+        const Rank& rank = timeline_.rank_of(next);
+        const double length = end - start;
+        if (next.role == Role::migration || (before != none && timeline_[before].role == Role::migration)) {
+            return {{Cause::faults, length, after}};
         }
-        const auto [cause, guilty] = *explained;
-        const bool names_itself = timeline_[guilty].role == Role::loader && timeline_[guilty].frame == none;
-        const std::string_view site = names_itself ? timeline_.name(guilty) : timeline_.site(guilty);
-        if (lane.is_measured(start + (length / 2))) {
-            blame[cause].add(length, site, timeline_.name(guilty));
+        if (next.parent == none ? length <= visible_gap : timeline_[next.parent].end + visible_gap <= start) {
+            return {};
         }
-        if (length >= visible_gap) {
-            gaps.add(absent, timeline_.rank_of(lane).number, lane.gpu, start, length, cause_names[static_cast<std::size_t>(cause)],
-                     unless_empty(site.empty() && !is_work(timeline_[guilty].kind) ? timeline_.name(guilty) : site));
+        count_waits(lane, end);
+        const double loading = rank.loading.within(start, end);
+        const double allocating = std::min(rank.allocating.within(start, end), length - loading);
+        const double waited = std::min(lead_.time, length - loading - allocating);
+        lead_.time -= waited;
+        return {{Cause::input, loading, loaders_.longest_ending_in(next.rank, start, end, after)},
+                {Cause::allocator, allocating, allocations_.longest_ending_in(next.rank, start, end, after)},
+                {Cause::sync, waited, lead_.wait},
+                {Cause::host, length - loading - allocating - waited, next.parent == none ? after : next.parent}};
+    }
+
+    std::string_view site_of(Id id) const {
+        return timeline_[id].role == Role::loader && timeline_[id].frame == none ? timeline_.name(id) : timeline_.site(id);
+    }
+
+    void add_gap(const Lane& lane, double start, double end, Id before, Id after) {
+        const double length = end - start;
+        const std::vector<Part> parts = explain(lane, start, end, before, after);
+        for (const Part& part : parts) {
+            if (part.time > 0 && lane.is_measured(start + (length / 2))) {
+                blame[part.cause].add(part.time, site_of(part.guilty), timeline_.name(part.guilty));
+            }
+        }
+        if (length >= visible_gap && !parts.empty()) {
+            const Part& main = *std::max_element(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.time < b.time; });
+            const std::string_view site = site_of(main.guilty);
+            gaps.add(absent, timeline_.rank_of(lane).number, lane.gpu, start, length, cause_names[static_cast<std::size_t>(main.cause)],
+                     unless_empty(site.empty() && !is_work(timeline_[main.guilty].kind) ? timeline_.name(main.guilty) : site));
         }
     }
 
@@ -126,6 +156,7 @@ private:
     ByEnd waits_;
     ByEnd loaders_;
     ByEnd allocations_;
+    Lead lead_;
 };
 
 } // namespace

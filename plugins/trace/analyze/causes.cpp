@@ -41,6 +41,10 @@ std::pair<std::string_view, double> heaviest(const std::map<std::string_view, do
     return best;
 }
 
+bool is_worthwhile(const Node& settings, const Suspect& suspect) {
+    return suspect.gain.likely >= settings["causes"][suspect.cause]["worthwhile"].number(settings.required("worthwhile").number());
+}
+
 void write(Context& context, const std::vector<Suspect>& suspects) {
     const Node causes = context.config("trace", "causes.yaml")["causes"];
     const auto gain_field = [](const char* name) { return Field{name, Type::real, "x", "derived"}; };
@@ -139,7 +143,24 @@ private:
             return {std::min(low, gain(cause, 0.5)), std::sqrt(low * high), high};
         }
         const Node removed = settings_["causes"][cause_names[static_cast<std::size_t>(cause)]].required("removed");
-        return {gain(cause, removed.at(0).number()), gain(cause, removed.at(1).number()), gain(cause, removed.at(2).number())};
+        const double likely = std::min(gain(cause, removed.at(1).number()), ceiling(cause));
+        // Where another limit comes first, every strength gives the same gain, but tracing itself slows the host.
+        constexpr double surely = 0.7;
+        return {std::min(gain(cause, removed.at(0).number()), 1 + ((likely - 1) * surely)), likely, gain(cause, removed.at(2).number())};
+    }
+
+    /// A quicker host also hides other causes, such as a slow loader. That gain is theirs, and only widens the range.
+    double ceiling(Cause cause) const {
+        if (cause != Cause::host && cause != Cause::small) {
+            return HUGE_VAL;
+        }
+        const double exposed = timeline_.per_step([](const Lane& lane, double start, double end) { return end - start - lane.compute.within(start, end); });
+        double own = exposed * timeline_.measured_steps;
+        for (const Cause other : {Cause::input, Cause::sync, Cause::pageable, Cause::copy, Cause::faults, Cause::allocator, Cause::communication}) {
+            own -= blame_[other].time;
+        }
+        own = std::max(own, 0.0) + (cause == Cause::small ? blame_[cause].time : 0);
+        return 1 / std::max(0.0, 1 - (own / timeline_.measured_steps / timeline_.step_time()));
     }
 
     std::string amount(double total) const {
@@ -155,16 +176,14 @@ private:
         const std::string name = shortened(heaviest(tally.names).first, 50);
         switch (cause) {
         case Cause::host: {
-            // The time between a wait and the next launch is the host's too.
-            const Tally& waits = blame_[Cause::sync];
             const bool has_calls = std::any_of(timeline_.ranks.begin(), timeline_.ranks.end(), [](auto& rank) { return rank.has_calls; });
-            return fmt::format("The GPU idles {} in {}, {}.", amount(tally.time + waits.time), counted((tally.count + waits.count) / timeline_.measured_steps, "gap", "gaps"),
+            return fmt::format("The GPU idles {} in {}, {}.", time, gaps,
                                has_calls ? "until the host launches its next work" : "and the trace has no API calls that would tell why; record them too");
         }
         case Cause::input: return fmt::format("The GPU idles {} while the host fetches the next batch.", time);
         case Cause::sync:
             return tally.count == 0 ? "The host waits for the GPU, and so cannot queue work ahead."
-                                    : fmt::format("The host waits for the GPU, chiefly in {}; the emptied GPU then idles {} in {}.", name, time, gaps);
+                                    : fmt::format("The host waits for the GPU, chiefly in {}, and so cannot queue ahead: the GPU then idles {} in {}.", name, time, gaps);
         case Cause::allocator:
             return tally.count == 0 ? "Allocating and freeing memory holds up the host's launches."
                                     : fmt::format("The GPU idles {} while the host allocates or frees memory, chiefly in {}.", time, name);
@@ -240,16 +259,16 @@ void write_suspects(Context& context, const Timeline& timeline, const Blame& bla
     if (const double error = std::abs((pricing.replayed() / timeline.step_time()) - 1); error > 0.03) {
         context.warn({}, "replayed unchanged, the trace misses its own time by " + percent(error) + ", so the gains are rough");
     }
-    const double worthwhile = settings.required("worthwhile").number();
     const double least = settings.required("least_gain").number();
     const double share = pricing.compute_share();
     const bool is_busy = share >= settings.required("gpu_bound_share").number();
     const double best = suspects.empty() ? 1 : suspects.front().gain.likely;
+    const bool is_at_limit = is_busy && std::none_of(suspects.begin(), suspects.end(), [&](auto& one) { return is_worthwhile(settings, one); });
     std::string busy = fmt::format("The GPU computes for {} of {}.", percent(share), pricing.whole());
-    if (is_busy && best < worthwhile && best >= least) {
+    if (is_at_limit && best >= least) {
         busy += fmt::format(" The best fix on the timeline, {}, would gain only {}.", suspects.front().cause, format_value(best, "x"));
     }
-    std::erase_if(suspects, [&](const Suspect& one) { return one.gain.likely < least || (is_busy && best < worthwhile); });
+    std::erase_if(suspects, [&](const Suspect& one) { return one.gain.likely < least || is_at_limit; });
     if (is_busy || (suspects.empty() && share >= 0.5)) {
         suspects.push_back({gpu_bound, {}, busy});
     } else if (suspects.empty()) {
@@ -291,7 +310,7 @@ void write_summary_suspects(Context& context) {
                      percent(small.count / all.count), format_fixed(all.count, 0), percent(small.time / all.time))},
         {"exposed-communication", {1, gain(communication, 0.5), gain(communication, 0.99)},
          fmt::format("Collectives make {} of the kernels' time. A summary cannot show how much of it overlaps computation.", percent(communication / all.time))}};
-    std::erase_if(suspects, [&](const Suspect& one) { return !(one.gain.likely >= settings.required("worthwhile").number()); });
+    std::erase_if(suspects, [&](const Suspect& one) { return !is_worthwhile(settings, one); });
     if (suspects.empty()) {
         suspects.push_back({gpu_bound, {}, "Long kernels make most of the kernels' time. A summary cannot show whether the GPU idles between them."});
     }

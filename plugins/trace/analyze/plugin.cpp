@@ -12,6 +12,15 @@ Option step_option() { return {"step", "text", "The start of the name of the ran
 
 /// Flaws of the recorder that would pass for the application's.
 void warn_of_bad_records(Context& context, const Timeline& timeline) {
+    // Calls after the last one with work may just have been queued when the recording ended.
+    std::vector<std::pair<double, double>> queued(timeline.ranks.size()); // from that call until the GPU's end
+    for (const Lane& lane : timeline.lanes) {
+        auto& [from, until] = queued[static_cast<std::size_t>(lane.rank)];
+        until = std::max(until, lane.end);
+        for (const Id id : lane.work) {
+            from = timeline[id].parent == none ? from : std::max(from, timeline[timeline[id].parent].start);
+        }
+    }
     std::size_t launches = 0;
     std::size_t lost = 0;
     for (const Id id : timeline.host) {
@@ -19,10 +28,11 @@ void warn_of_bad_records(Context& context, const Timeline& timeline) {
         const bool is_outermost = span.kind == Kind::call && (span.parent == none || timeline[span.parent].kind != Kind::call);
         if (is_outermost && contains_any(timeline.name(id), {"LaunchKernel", "GraphLaunch"})) {
             ++launches;
-            lost += span.work == none ? 1 : 0;
+            const auto [from, until] = queued[static_cast<std::size_t>(span.rank)];
+            lost += span.work == none && (span.start < from || span.start > until) ? 1 : 0;
         }
     }
-    if (5 * lost > launches) {
+    if (lost >= 10 && 5 * lost > launches) {
         context.warn({}, fmt::format("{} of {} launch calls have no GPU work. Unless they were captured into a graph or the trace was trimmed, "
                                      "the profiler lost records, and the GPU looks idler than it was", lost, launches));
     }

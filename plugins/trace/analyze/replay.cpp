@@ -10,7 +10,7 @@ constexpr double queued_gap = microsecond;       ///< between two kernels that a
 constexpr double least_call = 5 * microsecond;   ///< a launch, and the way from it to the GPU
 constexpr double late_gap = 10 * microsecond;    ///< a longer gap means that the next work was not queued
 constexpr double slow_launch = 30 * microsecond; ///< the longest usual way from a call to the GPU
-constexpr double restart = 100 * microsecond;    ///< host time after a wait that no graph can capture
+constexpr double restart = 50 * microsecond;    ///< host time that stays after a wait, since no graph spans one
 constexpr double deep_queue = 1000 * microsecond;
 constexpr double longest_fault = 500 * microsecond; ///< the driver's time to serve one batch of page faults
 
@@ -172,8 +172,8 @@ private:
             advance(from, call, loading, bit(Cause::input));
             advance(from, call, std::min(spare, faults * longest_fault), bit(Cause::faults));
             const double restarting = std::min(rank.restart_left, item.start - from.time);
-            advance(from, call, restarting, 0);
-            rank.restart_left = call.work == none ? rank.restart_left - restarting : 0;
+            advance(from, call, restarting, if_short(call.work));
+            rank.restart_left -= restarting;
         }
         const Mark start = moment(call, item.start);
         edge(from, start, item.start - from.time, from ? bit(Cause::host) | if_short(call.work) : 0);
@@ -207,13 +207,14 @@ private:
         const Causes waits = waits_for(call, item.id, waited);
         const bool queue_is_full = waited && call.role == Role::launch && call.duration() > slow_launch &&
                                    timeline_[call.work].start - call.end > deep_queue;
-        const Causes own = call.role == Role::allocation ? bit(Cause::allocator) : bit(Cause::host) | if_short(call.work);
+        const Causes launching = (rank.restart_left > call.duration() ? 0 : bit(Cause::host)) | if_short(call.work);
+        const Causes own = call.role == Role::allocation ? bit(Cause::allocator) : launching;
         const bool is_held = waited && (waits != 0 || queue_is_full);
         edge(start_of(item.id), end, is_held ? std::min(call.duration(), least_call) : call.duration(), waits != 0 ? waits : own);
         if (rank.work && (waits != 0 || queue_is_full)) {
             edge(rank.work, end, waited ? item.end - rank.work.time : 0, waits, Link::wait);
         }
-        rank.restart_left = waits != 0 ? restart : rank.restart_left;
+        rank.restart_left = waits != 0 ? restart : std::max(0.0, rank.restart_left - call.duration());
         ends(item.id).end = end.moment;
         rank.host = rank.threads[call.track] = end;
     }
