@@ -12,8 +12,8 @@ namespace stallscope::trace {
 
 /// GPU work comes first, and the host's kinds go from the outside in.
 enum class Kind : std::uint8_t { kernel, collective, copy_kernel, copy, fill, graph, range, frame, op, call };
-inline constexpr std::array<std::string_view, 10> kind_names{
-    "kernel", "collective", "copy-kernel", "copy", "fill", "graph", "range", "frame", "operator", "call"};
+inline constexpr std::array<std::string_view, 10> kind_names{"kernel", "collective", "copy-kernel", "copy",     "fill",
+                                                             "graph",  "range",      "frame",       "operator", "call"};
 
 constexpr bool is_launch(Kind kind) { return kind <= Kind::copy_kernel; }
 constexpr bool is_work(Kind kind) { return kind <= Kind::graph; }

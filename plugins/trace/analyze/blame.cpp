@@ -10,7 +10,8 @@ constexpr double visible_gap = 10 * microsecond;
 /// The spans of one role in a rank, to find the one that a gap lies in.
 class ByEnd {
 public:
-    ByEnd(const Timeline& timeline, std::initializer_list<Role> roles) : timeline_(&timeline), ids_(timeline.ranks.size()) {
+    ByEnd(const Timeline& timeline, std::initializer_list<Role> roles)
+        : timeline_(&timeline), ids_(timeline.ranks.size()) {
         for (const Id id : timeline.host) {
             if (std::find(roles.begin(), roles.end(), timeline[id].role) != roles.end()) {
                 ids_[static_cast<std::size_t>(timeline[id].rank)].push_back(id);
@@ -50,7 +51,8 @@ public:
         double busy_until = lane.steps.empty() ? lane.start : std::min(lane.start, lane.steps.front().start);
         Id last = none;
         lead_ = {};
-        const auto steady = std::find_if(lane.steps.begin(), lane.steps.end(), [](const Step& step) { return step.steady; });
+        const auto steady =
+            std::find_if(lane.steps.begin(), lane.steps.end(), [](const Step& step) { return step.steady; });
         const double steady_from = steady == lane.steps.end() ? lane.start : steady->start;
         for (const Id id : lane.work) {
             const Span& work = timeline_[id];
@@ -70,7 +72,9 @@ public:
     }
 
     Blame blame;
-    Rows gaps{"gaps", {text_field("input"), id_field("process_rank"), id_field("gpu"), time_field("start_ns"), time_field("duration_ns"), text_field("cause"), text_field("detail")}};
+    Rows gaps{"gaps",
+              {text_field("input"), id_field("process_rank"), id_field("gpu"), time_field("start_ns"),
+               time_field("duration_ns"), text_field("cause"), text_field("detail")}};
 
 private:
     struct Part {
@@ -118,7 +122,8 @@ private:
     }
 
     std::string_view site_of(Id id) const {
-        return timeline_[id].role == Role::loader && timeline_[id].frame == none ? timeline_.name(id) : timeline_.site(id);
+        return timeline_[id].role == Role::loader && timeline_[id].frame == none ? timeline_.name(id)
+                                                                                 : timeline_.site(id);
     }
 
     void add_gap(const Lane& lane, double start, double end, Id before, Id after) {
@@ -130,17 +135,21 @@ private:
             }
         }
         if (length >= visible_gap && !parts.empty()) {
-            const Part& main = *std::max_element(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.time < b.time; });
+            const Part& main =
+                *std::max_element(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.time < b.time; });
             const std::string_view site = site_of(main.guilty);
-            gaps.add(absent, timeline_.rank_of(lane).number, lane.gpu, start, length, cause_names[static_cast<std::size_t>(main.cause)],
-                     unless_empty(site.empty() && !is_work(timeline_[main.guilty].kind) ? timeline_.name(main.guilty) : site));
+            gaps.add(absent, timeline_.rank_of(lane).number, lane.gpu, start, length,
+                     cause_names[static_cast<std::size_t>(main.cause)],
+                     unless_empty(site.empty() && !is_work(timeline_[main.guilty].kind) ? timeline_.name(main.guilty)
+                                                                                        : site));
         }
     }
 
     void add_work(const Lane& lane, Id id) {
         const Span& work = timeline_[id];
         const auto add = [&](Cause cause, const Coverage& cover) {
-            blame[cause].add(work.duration() - cover.within(work.start, work.end), timeline_.site(id), timeline_.name(id));
+            blame[cause].add(work.duration() - cover.within(work.start, work.end), timeline_.site(id),
+                             timeline_.name(id));
         };
         blame.launches += work.kind == Kind::kernel ? 1 : 0;
         if (work.kind == Kind::collective) {

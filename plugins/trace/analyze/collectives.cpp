@@ -18,10 +18,12 @@ struct Alignment {
 
 /// Calls `visit` with each position of the reference that has a partner of the same name.
 template <class Visit>
-void each_pair(const Timeline& timeline, const Sequence& reference, const Sequence& other, std::ptrdiff_t shift, const Visit& visit) {
+void each_pair(const Timeline& timeline, const Sequence& reference, const Sequence& other, std::ptrdiff_t shift,
+               const Visit& visit) {
     for (std::size_t at = 0; at < reference.size(); ++at) {
         const auto partner = static_cast<std::size_t>(static_cast<std::ptrdiff_t>(at) + shift);
-        if (partner < other.size() && timeline.names.code(timeline.row(other[partner])) == timeline.names.code(timeline.row(reference[at]))) {
+        if (partner < other.size() &&
+            timeline.names.code(timeline.row(other[partner])) == timeline.names.code(timeline.row(reference[at]))) {
             visit(at, other[partner]);
         }
     }
@@ -47,7 +49,9 @@ Alignment align(const Timeline& timeline, const Sequence& reference, const Seque
         const double scatter = median(differences);
         // In a regular loop every shift fits alike; the smaller offset then decides.
         constexpr double offset_weight = 0.001;
-        const auto misfit = [](double spread, double distance) { return spread + (offset_weight * std::abs(distance)); };
+        const auto misfit = [](double spread, double distance) {
+            return spread + (offset_weight * std::abs(distance));
+        };
         if (2 * differences.size() > shorter && misfit(scatter, offset) < 0.5 * misfit(best.scatter, best.offset)) {
             best = {shift, offset, scatter, differences.size()};
         }
@@ -83,16 +87,19 @@ void match_collectives(Timeline& timeline) {
         for (const auto& [lane, other] : members) {
             const Alignment found = align(timeline, reference, other);
             if (found.pairs != 0) {
-                each_pair(timeline, reference, other, found.shift, [&](std::size_t at, Id partner) { matched[at].push_back(partner); });
+                each_pair(timeline, reference, other, found.shift,
+                          [&](std::size_t at, Id partner) { matched[at].push_back(partner); });
             }
             const auto rank = static_cast<std::size_t>(timeline.lanes[lane].rank);
             if (!is_set[rank] && rank != base && found.pairs > 1) {
                 const bool differs = std::abs(found.offset) > std::max(clock_noise, 5 * found.scatter);
-                timeline.ranks[rank].clock_offset = timeline.ranks[base].clock_offset + (differs ? std::round(found.offset) : 0);
+                timeline.ranks[rank].clock_offset =
+                    timeline.ranks[base].clock_offset + (differs ? std::round(found.offset) : 0);
                 is_set[rank] = true;
             }
         }
-        std::copy_if(matched.begin(), matched.end(), std::back_inserter(timeline.collectives), [](const Sequence& one) { return one.size() > 1; });
+        std::copy_if(matched.begin(), matched.end(), std::back_inserter(timeline.collectives),
+                     [](const Sequence& one) { return one.size() > 1; });
     }
     correct_clocks(timeline);
     // Kernels that never ran at the same time did not wait for each other.

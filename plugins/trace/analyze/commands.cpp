@@ -12,7 +12,9 @@ constexpr double least_share = 0.02;
 bool is_plain(char c) { return is_digit(c) || c == '_' || (to_lower(c) >= 'a' && to_lower(c) <= 'z'); }
 
 std::string shell_word(const std::string& text) {
-    return std::all_of(text.begin(), text.end(), is_plain) && !text.empty() ? text : "'" + replace_all(text, "'", "'\\''") + "'";
+    return std::all_of(text.begin(), text.end(), is_plain) && !text.empty()
+               ? text
+               : "'" + replace_all(text, "'", "'\\''") + "'";
 }
 
 std::string literal_pattern(std::string_view text) {
@@ -32,7 +34,8 @@ struct Kernel {
 std::pair<Id, const Lane*> typical_launch(const Timeline& timeline, Kernel kernel) {
     const Lane* const lane = kernel.launches.front().second;
     std::erase_if(kernel.launches, [&](const auto& launch) { return launch.second != lane; });
-    std::stable_sort(kernel.launches.begin(), kernel.launches.end(), [&](auto& a, auto& b) { return timeline[a.first].duration() < timeline[b.first].duration(); });
+    std::stable_sort(kernel.launches.begin(), kernel.launches.end(),
+                     [&](auto& a, auto& b) { return timeline[a.first].duration() < timeline[b.first].duration(); });
     double excess = 0;
     for (const auto& launch : kernel.launches) {
         excess += timeline[launch.first].duration();
@@ -47,7 +50,8 @@ std::pair<Id, const Lane*> typical_launch(const Timeline& timeline, Kernel kerne
 
 /// How many launches that the profiler takes for the same kernel come before this one since the process began.
 /// PyTorch records from a later step, so there the steps before it are taken to be like its own.
-template <class Same> std::int64_t launches_before(const Timeline& timeline, const Lane& lane, Id launch, const Same& same) {
+template <class Same>
+std::int64_t launches_before(const Timeline& timeline, const Lane& lane, Id launch, const Same& same) {
     const auto count = [&](auto first, auto last) { return std::count_if(first, last, same); };
     for (const Step& step : lane.steps) {
         const auto own = std::find(step.work.begin(), step.work.end(), launch);
@@ -83,8 +87,14 @@ void write_commands(Context& context, const Timeline& timeline) {
         ranked.push_back(&kernel);
     }
     std::stable_sort(ranked.begin(), ranked.end(), [](auto* a, auto* b) { return a->total > b->total; });
-    Rows rows("commands", {text_field("input"), {"rank", Type::int32}, text_field("kernel"), {"share", Type::real, "share", "derived"}, time_field("duration_ns"),
-                           text_field("grid"), text_field("block"), text_field("command")});
+    Rows rows("commands", {text_field("input"),
+                           {"rank", Type::int32},
+                           text_field("kernel"),
+                           {"share", Type::real, "share", "derived"},
+                           time_field("duration_ns"),
+                           text_field("grid"),
+                           text_field("block"),
+                           text_field("command")});
     for (const Kernel* kernel : ranked) {
         const double share = kernel->total / timeline.measured_steps / timeline.step_time();
         if (rows.size() == most_commands || (rows.size() != 0 && share < least_share)) {
@@ -97,17 +107,31 @@ void write_commands(Context& context, const Timeline& timeline) {
             return timeline[id].kind == Kind::kernel && (is_rocm ? code(id) == own : bare[code(id)] == name);
         });
         const std::string command =
-            is_rocm ? fmt::format("rocprof-compute profile -n kernel{} -k {} -d {} -- APP", rows.size() + 1, shell_word(literal_pattern(name)), before)
-                    : fmt::format("ncu --set full --import-source yes -k {} --launch-skip {} --launch-count 1 -o kernel{} APP", shell_word(name), before, rows.size() + 1);
+            is_rocm ? fmt::format("rocprof-compute profile -n kernel{} -k {} -d {} -- APP", rows.size() + 1,
+                                  shell_word(literal_pattern(name)), before)
+                    : fmt::format(
+                          "ncu --set full --import-source yes -k {} --launch-skip {} --launch-count 1 -o kernel{} APP",
+                          shell_word(name), before, rows.size() + 1);
         const auto [grid, block] = grid_and_block(timeline.detail(launch));
-        rows.add(absent, rows.size() + 1, timeline.name(launch), share, timeline[launch].duration(), unless_empty(grid), unless_empty(block), command);
+        rows.add(absent, rows.size() + 1, timeline.name(launch), share, timeline[launch].duration(), unless_empty(grid),
+                 unless_empty(block), command);
     }
     context.append(rows);
-    context.show(View("text", "command", "commands", "Profile the first kernel, then analyse the trace and the profile together").per_input().headline()
-                     .set("order", 15).set("text", "command").set("where", Json::object().set("rank", 1)));
-    context.show(View("text", "commands", "commands", "Commands that profile a typical launch of each kernel that matters").per_input()
-                     .set("section", "Operators").set("order", 32).set("text", "command")
-                     .set("note", "APP is your command. Launches are counted from the start of the process: exactly if the trace covers the whole run, else by its steps."));
+    context.show(
+        View("text", "command", "commands", "Profile the first kernel, then analyse the trace and the profile together")
+            .per_input()
+            .headline()
+            .set("order", 15)
+            .set("text", "command")
+            .set("where", Json::object().set("rank", 1)));
+    context.show(
+        View("text", "commands", "commands", "Commands that profile a typical launch of each kernel that matters")
+            .per_input()
+            .set("section", "Operators")
+            .set("order", 32)
+            .set("text", "command")
+            .set("note", "APP is your command. Launches are counted from the start of the process: exactly if the "
+                         "trace covers the whole run, else by its steps."));
 }
 
 } // namespace stallscope::trace

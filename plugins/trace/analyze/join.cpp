@@ -48,7 +48,8 @@ Profiles gather_profiles(const Context& context, const std::set<std::string_view
         const auto found = of_launch.find(launch.integer(row).value_or(-1));
         if (found != of_launch.end() && !traces.contains(input.text(row))) {
             const std::string_view name = launches["kernel"].text(row);
-            profiles[bare_name(name)].push_back({instance_name(name), product(launches["grid"].text(row)), product(launches["block"].text(row)),
+            profiles[bare_name(name)].push_back({instance_name(name), product(launches["grid"].text(row)),
+                                                 product(launches["block"].text(row)),
                                                  launches["duration_ns"].number(row), found->second});
         }
     }
@@ -96,7 +97,8 @@ public:
                 fixes.push_back(std::move(fix));
             }
         }
-        std::stable_sort(fixes.begin(), fixes.end(), [](auto& a, auto& b) { return a.kernel_time_saved > b.kernel_time_saved; });
+        std::stable_sort(fixes.begin(), fixes.end(),
+                         [](auto& a, auto& b) { return a.kernel_time_saved > b.kernel_time_saved; });
         fixes.resize(std::min(fixes.size(), most_replays));
         if (!fixes.empty()) {
             const Replay replay(timeline_);
@@ -124,8 +126,10 @@ private:
         for (const Profiled& profile : candidates->second) {
             const bool same_instance = profile.instance == instance;
             const bool same_shape = profile.grid == product(grid) && profile.block == product(block);
-            const std::tuple fit(same_instance, same_shape, std::fmax(-std::abs(std::log(profile.duration / duration)), -HUGE_VAL));
-            const bool may_be = same_instance || (!siblings.contains(profile.instance) && (same_shape || siblings.size() == 1));
+            const std::tuple fit(same_instance, same_shape,
+                                 std::fmax(-std::abs(std::log(profile.duration / duration)), -HUGE_VAL));
+            const bool may_be =
+                same_instance || (!siblings.contains(profile.instance) && (same_shape || siblings.size() == 1));
             if (may_be && (best == nullptr || fit > best_fit)) {
                 best = &profile;
                 best_fit = fit;
@@ -134,13 +138,15 @@ private:
         return {best, std::get<1>(best_fit)};
     }
 
-    void add_shape(std::string_view name, std::string_view shape, const std::vector<Id>& ids, std::map<std::string_view, Fix>& by_cause) {
+    void add_shape(std::string_view name, std::string_view shape, const std::vector<Id>& ids,
+                   std::map<std::string_view, Fix>& by_cause) {
         double time = 0;
         for (const Id id : ids) {
             time += timeline_[id].duration();
         }
         const auto [profile, same_shape] = best_profile(name, shape, time / static_cast<double>(ids.size()));
-        for (const std::size_t row : profile != nullptr ? std::span(profile->findings) : std::span<const std::size_t>()) {
+        for (const std::size_t row :
+             profile != nullptr ? std::span(profile->findings) : std::span<const std::size_t>()) {
             const double saved = time * (1 - (1 / findings_["speedup"].number(row)));
             if (!(saved > 0)) {
                 continue;
@@ -171,7 +177,7 @@ private:
     const Profiles& profiles_;
     Table findings_;
     std::map<std::string_view, std::map<std::string_view, std::vector<Id>>> launches_; ///< by name and shape
-    std::map<std::string, std::set<std::string>> instances_;                            ///< by bare name
+    std::map<std::string, std::set<std::string>> instances_;                           ///< by bare name
 };
 
 void add_rows(Rows& rows, const Table& findings, std::string_view input, double step, std::vector<Fix> fixes) {
@@ -180,18 +186,23 @@ void add_rows(Rows& rows, const Table& findings, std::string_view input, double 
     for (std::size_t row = 0; row < findings.rows(); ++row) {
         if (scope.text(row) == "run" && source.text(row) == input && findings["speedup"].has(row)) {
             Fix& fix = fixes.emplace_back(Fix{row, {}});
-            std::transform(gain_columns.begin(), gain_columns.end(), fix.gains.begin(), [&](auto name) { return findings[name].number(row); });
+            std::transform(gain_columns.begin(), gain_columns.end(), fix.gains.begin(),
+                           [&](auto name) { return findings[name].number(row); });
         }
     }
-    std::stable_sort(fixes.begin(), fixes.end(), [](const Fix& a, const Fix& b) { return std::fmax(a.gains[0], 0) > std::fmax(b.gains[0], 0); });
+    std::stable_sort(fixes.begin(), fixes.end(),
+                     [](const Fix& a, const Fix& b) { return std::fmax(a.gains[0], 0) > std::fmax(b.gains[0], 0); });
     int rank = 0;
     for (const Fix& fix : fixes) {
         const double share = 1 - (1 / fix.gains[0]);
         const std::size_t row = fix.finding;
         const std::string_view match = fix.same_shape ? "name and shape" : "name";
-        rows.add(input, ++rank, fix.kernel.empty() ? "run" : "kernel", findings["cause"].text(row), unless_empty(fix.kernel),
-                 unless_empty(fix.kernel.empty() ? findings["function"].string(row) : bare_name(fix.kernel)), share * step, share, fix.gains[0], fix.gains[1], fix.gains[2],
-                 unless_empty(findings["file"].text(row)), findings["line"].integer(row), findings["launch"].integer(row), unless_empty(fix.kernel.empty() ? "" : match));
+        rows.add(input, ++rank, fix.kernel.empty() ? "run" : "kernel", findings["cause"].text(row),
+                 unless_empty(fix.kernel),
+                 unless_empty(fix.kernel.empty() ? findings["function"].string(row) : bare_name(fix.kernel)),
+                 share * step, share, fix.gains[0], fix.gains[1], fix.gains[2],
+                 unless_empty(findings["file"].text(row)), findings["line"].integer(row),
+                 findings["launch"].integer(row), unless_empty(fix.kernel.empty() ? "" : match));
     }
 }
 
@@ -214,9 +225,21 @@ void write_fixes(Context& context) {
         return;
     }
     const auto gain_field = [](std::string_view name) { return Field{std::string(name), Type::real, "x", "derived"}; };
-    Rows rows("fixes", {text_field("input"), {"rank", Type::int32}, text_field("scope"), text_field("cause"), text_field("kernel"), text_field("function"), time_field("saved_ns"),
-                        {"share", Type::real, "share", "derived"}, gain_field(gain_columns[0]), gain_field(gain_columns[1]), gain_field(gain_columns[2]),
-                        text_field("file"), {"line", Type::int64, "id"}, {"launch", Type::int64}, text_field("matched_by")});
+    Rows rows("fixes", {text_field("input"),
+                        {"rank", Type::int32},
+                        text_field("scope"),
+                        text_field("cause"),
+                        text_field("kernel"),
+                        text_field("function"),
+                        time_field("saved_ns"),
+                        {"share", Type::real, "share", "derived"},
+                        gain_field(gain_columns[0]),
+                        gain_field(gain_columns[1]),
+                        gain_field(gain_columns[2]),
+                        text_field("file"),
+                        {"line", Type::int64, "id"},
+                        {"launch", Type::int64},
+                        text_field("matched_by")});
     for (std::size_t at = 0; at + 1 < bounds.size(); ++at) {
         const Timeline timeline(context, bounds[at], bounds[at + 1], context.option("step").text());
         Join join(context, timeline, profiles);
@@ -227,16 +250,25 @@ void write_fixes(Context& context) {
             }
         }
         if (!missing.empty()) {
-            context.note(input.text(bounds[at]), "these profiled kernels are not in the trace: " + shortened(stallscope::join(missing, ", "), 300));
+            context.note(input.text(bounds[at]), "these profiled kernels are not in the trace: " +
+                                                     shortened(stallscope::join(missing, ", "), 300));
         }
         add_rows(rows, context.table("findings"), input.text(bounds[at]), timeline.step_time(), join.kernel_fixes());
     }
     context.append(rows);
     Json columns = Json::list({"saved_ns", "share", "speedup", "cause", "function", "line"});
-    context.show(View("table", "fixes", "fixes", "What each fix would save of the step, on the timeline or inside a kernel").headline().set("order", 3).set("limit", 8)
-                     .set("columns", traces.size() > 1 ? columns.push("input") : columns)
-                     .set("ranges", Json::object().set("speedup", Json::list({"speedup_low", "speedup_high"})))
-                     .set("titles", Json::object().set("saved_ns", "saved").set("share", "of the step").set("speedup", "gain").set("function", "in")));
+    context.show(
+        View("table", "fixes", "fixes", "What each fix would save of the step, on the timeline or inside a kernel")
+            .headline()
+            .set("order", 3)
+            .set("limit", 8)
+            .set("columns", traces.size() > 1 ? columns.push("input") : columns)
+            .set("ranges", Json::object().set("speedup", Json::list({"speedup_low", "speedup_high"})))
+            .set("titles", Json::object()
+                               .set("saved_ns", "saved")
+                               .set("share", "of the step")
+                               .set("speedup", "gain")
+                               .set("function", "in")));
 }
 
 } // namespace stallscope::trace

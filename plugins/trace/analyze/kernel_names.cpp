@@ -1,4 +1,5 @@
-// Tools demangle a kernel's name differently: "4096ul" or "(unsigned long)4096", "(anonymous namespace)" or "<unnamed>".
+// Tools demangle a kernel's name differently: "4096ul" or "(unsigned long)4096", "(anonymous namespace)" or
+// "<unnamed>".
 #include "analyses.hpp"
 
 #include <stallscope/symbols.hpp>
@@ -10,7 +11,8 @@ bool is_word_character(char c) { return is_digit(c) || c == '_' || (to_lower(c) 
 
 /// The function's own name, and its template arguments.
 std::pair<std::string, std::string> name_and_arguments(std::string_view kernel) {
-    const std::string text = replace_all(replace_all(demangled(kernel).value_or(std::string(kernel)), "(anonymous namespace)", ""), "<unnamed>", "");
+    const std::string text = replace_all(
+        replace_all(demangled(kernel).value_or(std::string(kernel)), "(anonymous namespace)", ""), "<unnamed>", "");
     std::string name;
     std::string arguments;
     int depth = 0;
@@ -45,12 +47,14 @@ std::string instance_name(std::string_view kernel) {
     while (!rest.empty()) {
         const std::string_view word(rest.begin(), std::find_if_not(rest.begin(), rest.end(), is_word_character));
         const std::size_t close = rest.front() == '(' ? rest.find_first_of("()", 1) : std::string_view::npos;
-        const bool is_cast = close < rest.size() - 1 && rest[close] == ')' && (is_digit(rest[close + 1]) || rest[close + 1] == '-');
+        const bool is_cast =
+            close < rest.size() - 1 && rest[close] == ')' && (is_digit(rest[close + 1]) || rest[close + 1] == '-');
         rest.remove_prefix(is_cast ? close + 1 : std::max<std::size_t>(word.size(), 1));
         if (word == "true" || word == "false") {
             name += word == "true" ? " 1" : " 0";
         } else if (!word.empty() && !rest.starts_with("::") && word != "const") {
-            name.append(" ").append(is_digit(word.front()) ? word.substr(0, word.find_first_not_of("0123456789")) : word);
+            name.append(" ").append(is_digit(word.front()) ? word.substr(0, word.find_first_not_of("0123456789"))
+                                                           : word);
         }
     }
     return name;

@@ -10,7 +10,7 @@ constexpr double queued_gap = microsecond;       ///< between two kernels that a
 constexpr double least_call = 5 * microsecond;   ///< a launch, and the way from it to the GPU
 constexpr double late_gap = 10 * microsecond;    ///< a longer gap means that the next work was not queued
 constexpr double slow_launch = 30 * microsecond; ///< the longest usual way from a call to the GPU
-constexpr double restart = 50 * microsecond;    ///< host time that stays after a wait, since no graph spans one
+constexpr double restart = 50 * microsecond;     ///< host time that stays after a wait, since no graph spans one
 constexpr double deep_queue = 1000 * microsecond;
 constexpr double longest_fault = 500 * microsecond; ///< the driver's time to serve one batch of page faults
 
@@ -19,7 +19,8 @@ constexpr double longest_fault = 500 * microsecond; ///< the driver's time to se
 /// Sweeps through the starts and ends in order of time, so that an edge only ever leads from an earlier moment.
 class GraphBuilder {
 public:
-    GraphBuilder(const Timeline& timeline, Replay& replay) : timeline_(timeline), replay_(replay), ranks_(timeline.ranks.size()) {
+    GraphBuilder(const Timeline& timeline, Replay& replay)
+        : timeline_(timeline), replay_(replay), ranks_(timeline.ranks.size()) {
         replay.ends_.resize(timeline.spans.size());
         gather();
     }
@@ -111,7 +112,8 @@ private:
     }
 
     void gather_lane(const Lane& lane) {
-        const auto steady = std::find_if(lane.steps.begin(), lane.steps.end(), [](const Step& step) { return step.steady; });
+        const auto steady =
+            std::find_if(lane.steps.begin(), lane.steps.end(), [](const Step& step) { return step.steady; });
         double& from = ranks_[static_cast<std::size_t>(lane.rank)].steady_from;
         from = lane.counts ? std::min(from, steady == lane.steps.end() ? lane.start : steady->start) : from;
         const Coverage& faults = timeline_.rank_of(lane).faults_to_device;
@@ -122,7 +124,8 @@ private:
                 continue;
             }
             // A kernel may begin while the one before drains. It follows that one nonetheless.
-            if (const auto before = previous.find(work.track); before != previous.end() && items_[before->second].end <= work.end) {
+            if (const auto before = previous.find(work.track);
+                before != previous.end() && items_[before->second].end <= work.end) {
                 items_[before->second].end = std::min(items_[before->second].end, work.start);
             }
             previous[work.track] = items_.size();
@@ -143,7 +146,8 @@ private:
         replay_.earliest_.push_back(std::min(time, rank_of(span).steady_from));
         return {static_cast<Moment>(replay_.earliest_.size() - 1), time, span.track};
     }
-    void edge(const Mark& from, const Mark& to, double delay, Causes causes = 0, Link link = Link::delay, Id kernel = none) {
+    void edge(const Mark& from, const Mark& to, double delay, Causes causes = 0, Link link = Link::delay,
+              Id kernel = none) {
         replay_.edges_.push_back({from.moment, to.moment, delay, kernel, causes, link});
         replay_.causes_ |= causes;
     }
@@ -155,7 +159,8 @@ private:
         }
     }
     Causes if_short(Id work) const {
-        const bool is_short = work != none && timeline_[work].kind == Kind::kernel && timeline_[work].duration() < short_kernel;
+        const bool is_short =
+            work != none && timeline_[work].kind == Kind::kernel && timeline_[work].duration() < short_kernel;
         return is_short ? bit(Cause::small) : 0;
     }
 
@@ -191,12 +196,14 @@ private:
     /// Whose fix would let a call return at once. Nothing if it does not wait.
     Causes waits_for(const Span& call, Id id, bool waited) const {
         if (call.role == Role::blocking_copy) {
-            return call.work != none && timeline_[call.work].role == Role::pageable ? bit(Cause::pageable) : bit(Cause::sync);
+            return call.work != none && timeline_[call.work].role == Role::pageable ? bit(Cause::pageable)
+                                                                                    : bit(Cause::sync);
         }
         if (call.role == Role::sync) { // an event that was long past holds nothing up
             return waited || !contains(timeline_.name(id), "Event") ? bit(Cause::sync) : 0;
         }
-        return call.role == Role::allocation && waited && contains(timeline_.name(id), "Free") ? bit(Cause::allocator) : 0;
+        return call.role == Role::allocation && waited && contains(timeline_.name(id), "Free") ? bit(Cause::allocator)
+                                                                                               : 0;
     }
 
     void end_call(const Item& item) {
@@ -210,7 +217,8 @@ private:
         const Causes launching = (rank.restart_left > call.duration() ? 0 : bit(Cause::host)) | if_short(call.work);
         const Causes own = call.role == Role::allocation ? bit(Cause::allocator) : launching;
         const bool is_held = waited && (waits != 0 || queue_is_full);
-        edge(start_of(item.id), end, is_held ? std::min(call.duration(), least_call) : call.duration(), waits != 0 ? waits : own);
+        edge(start_of(item.id), end, is_held ? std::min(call.duration(), least_call) : call.duration(),
+             waits != 0 ? waits : own);
         if (rank.work && (waits != 0 || queue_is_full)) {
             edge(rank.work, end, waited ? item.end - rank.work.time : 0, waits, Link::wait);
         }
@@ -232,7 +240,8 @@ private:
         issued = call != none && !has_returned ? start_of(call) : issued;
 
         // Traces seldom say which event a stream waits for, so it is the work that ended last on another stream.
-        const bool released = elsewhere.time > std::max(before.time, issued.time) && (call == none || item.start - elsewhere.time < slow_launch);
+        const bool released = elsewhere.time > std::max(before.time, issued.time) &&
+                              (call == none || item.start - elsewhere.time < slow_launch);
         const bool may_wait = work.kind == Kind::collective || rank_of(work).last_stream_wait > before.time;
         const Mark queue = elsewhere && (released || (may_wait && elsewhere.time > before.time)) ? elsewhere : before;
         const double gap = item.start - queue.time;
@@ -262,7 +271,8 @@ private:
             meeting.complete = moment(timeline_[id], start.time);
             replay_.earliest_.back() = -HUGE_VAL;
             for (const Id kernel : *meeting.kernels) {
-                edge(start_of(kernel), meeting.complete, 0, bit(Cause::straggler), kernel == meeting.kernels->back() ? Link::last_arrival : Link::arrival);
+                edge(start_of(kernel), meeting.complete, 0, bit(Cause::straggler),
+                     kernel == meeting.kernels->back() ? Link::last_arrival : Link::arrival);
             }
         }
     }
@@ -321,7 +331,9 @@ std::vector<double> Replay::run(const Change& change) const {
         double& to = times[static_cast<std::size_t>(edge.to)];
         const double left = (edge.causes & removed) != 0 ? 1 - change.strength : 1;
         if (edge.link == Link::delay) {
-            const double speedup = static_cast<std::size_t>(edge.kernel) < speedups.size() ? speedups[static_cast<std::size_t>(edge.kernel)] : 1;
+            const double speedup = static_cast<std::size_t>(edge.kernel) < speedups.size()
+                                       ? speedups[static_cast<std::size_t>(edge.kernel)]
+                                       : 1;
             to = std::max(to, from + (edge.delay * left / speedup));
         } else if (edge.link == Link::wait) {
             to += left * std::max(0.0, from + edge.delay - to);
@@ -335,7 +347,9 @@ std::vector<double> Replay::run(const Change& change) const {
 }
 
 double Replay::lane_time(const Lane& lane, const std::vector<double>& times) const {
-    const auto time = [&](Moment moment) { return moment == none ? -HUGE_VAL : times[static_cast<std::size_t>(moment)]; };
+    const auto time = [&](Moment moment) {
+        return moment == none ? -HUGE_VAL : times[static_cast<std::size_t>(moment)];
+    };
     const auto last_end = [&](const std::vector<Id>& work, double latest) {
         for (const Id id : work) {
             latest = std::max(latest, time(ends(id).end));

@@ -6,16 +6,28 @@
 
 namespace stallscope::trace {
 
-enum class Cause : std::uint8_t { host, input, sync, pageable, copy, faults, allocator, communication, straggler, small };
+enum class Cause : std::uint8_t {
+    host,
+    input,
+    sync,
+    pageable,
+    copy,
+    faults,
+    allocator,
+    communication,
+    straggler,
+    small
+};
 inline constexpr std::array<std::string_view, 10> cause_names{
-    "host-bound",  "input-wait", "host-sync",             "pageable-copy", "exposed-copy",
-    "page-faults", "allocator",  "exposed-communication", "straggler",     "small-kernels"};
+    "host-bound",   "input-wait",   "host-sync", "pageable-copy",
+    "exposed-copy", "page-faults",  "allocator", "exposed-communication",
+    "straggler",    "small-kernels"};
 
 struct Change {
     std::optional<Cause> cause{};
-    double strength = 0; ///< the share of the cause's time that goes
-    double arrival = 1;  ///< a collective starts when this quantile of its ranks has come
-    std::int32_t left_out = none;            ///< a rank whose own steps are not measured
+    double strength = 0;                           ///< the share of the cause's time that goes
+    double arrival = 1;                            ///< a collective starts when this quantile of its ranks has come
+    std::int32_t left_out = none;                  ///< a rank whose own steps are not measured
     std::vector<std::pair<Id, double>> speedups{}; ///< of single kernels
 };
 

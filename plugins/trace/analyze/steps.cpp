@@ -15,7 +15,8 @@ int step_likeness(std::string_view name, std::string_view asked) {
     }
     std::string letters = to_lower(name.substr(0, 40));
     std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
-    constexpr std::array<std::string_view, 7> names{"batch", "step", "iter", "iteration", "trainstep", "trainingstep", "profilerstep"};
+    constexpr std::array<std::string_view, 7> names{"batch",     "step",         "iter",        "iteration",
+                                                    "trainstep", "trainingstep", "profilerstep"};
     const auto* const found = std::find(names.begin(), names.end(), letters);
     return found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
@@ -34,7 +35,8 @@ void choose_ranges(Timeline& timeline, std::string_view asked) {
     std::stable_sort(ranges.begin(), ranges.end(), [&](Id a, Id b) { return timeline[a].start < timeline[b].start; });
     for (const Id id : ranges) {
         std::vector<Id>& steps = timeline.ranks[static_cast<std::size_t>(timeline[id].rank)].steps;
-        if (steps.empty() || (timeline[id].start > timeline[steps.back()].start && timeline[id].start + microsecond >= timeline[steps.back()].end)) {
+        if (steps.empty() || (timeline[id].start > timeline[steps.back()].start &&
+                              timeline[id].start + microsecond >= timeline[steps.back()].end)) {
             steps.push_back(id);
         }
     }
@@ -79,7 +81,8 @@ void set_bounds(const Timeline& timeline, Lane& lane) {
         step.start = previous_end;
         if (step.resumes) { // the GPU may still be at work that was launched before the recording
             const double first_own = timeline[step.work.front()].start;
-            for (step.start = std::max(step.start, host.start); earlier != lane.work.end() && timeline[*earlier].start < first_own; ++earlier) {
+            for (step.start = std::max(step.start, host.start);
+                 earlier != lane.work.end() && timeline[*earlier].start < first_own; ++earlier) {
                 step.start = std::max(step.start, std::min(timeline[*earlier].end, first_own));
             }
         }
@@ -130,7 +133,8 @@ void find_steps(Timeline& timeline, std::string_view step_name) {
         for (const Step& step : lane.steps) {
             in_steps += step.work.size();
         }
-        launched += static_cast<std::size_t>(std::count_if(lane.work.begin(), lane.work.end(), [&](Id id) { return timeline[id].parent != none; }));
+        launched += static_cast<std::size_t>(
+            std::count_if(lane.work.begin(), lane.work.end(), [&](Id id) { return timeline[id].parent != none; }));
     }
     // A range called "step" may be the optimiser's alone.
     if (step_name.empty() && 2 * in_steps < launched) {

@@ -11,7 +11,8 @@ template <class Value, class Compute> auto for_each_word(const Column& column, c
     for (std::size_t code = 0; code < column.dictionary_size(); ++code) {
         values.push_back(compute(column.word(static_cast<std::int32_t>(code))));
     }
-    return [column, values](std::size_t row) -> Value { return values[static_cast<std::size_t>(column.code(row) + 1)]; };
+    return
+        [column, values](std::size_t row) -> Value { return values[static_cast<std::size_t>(column.code(row) + 1)]; };
 }
 
 Kind kind_named(std::string_view name) {
@@ -62,7 +63,8 @@ void load(Timeline& timeline, const Table& table, std::size_t last) {
         }
     }
     for (auto& [key, lane] : lanes) {
-        std::stable_sort(lane.work.begin(), lane.work.end(), [&](Id a, Id b) { return timeline[a].start < timeline[b].start; });
+        std::stable_sort(lane.work.begin(), lane.work.end(),
+                         [&](Id a, Id b) { return timeline[a].start < timeline[b].start; });
         timeline.lanes.push_back(std::move(lane));
     }
 }
@@ -150,7 +152,8 @@ void classify_copy(Timeline& timeline, Id id) {
     Span& call = timeline[copy.parent];
     const bool outlasts = call.end >= copy.end;
     if (call.role == Role::launch && contains(timeline.name(copy.parent), "Memcpy") && detail != on_device &&
-        (copy.role == Role::pageable || (outlasts && (call.duration() > long_call || (pageable && detail.starts_with(to_host)))))) {
+        (copy.role == Role::pageable ||
+         (outlasts && (call.duration() > long_call || (pageable && detail.starts_with(to_host)))))) {
         call.role = Role::blocking_copy;
     } else if (call.role == Role::blocking_copy && call.end < copy.start && copy.role != Role::pageable) {
         call.role = Role::launch;
@@ -200,7 +203,8 @@ void mark_loaders(Timeline& timeline, const std::vector<std::string>& parts) {
 void cover_ranks(Timeline& timeline) {
     std::vector<Id> marked;
     for (Id id = 0; std::cmp_less(id, timeline.spans.size()); ++id) {
-        if (const Role role = timeline[id].role; role == Role::loader || role == Role::allocation || role == Role::migration) {
+        if (const Role role = timeline[id].role;
+            role == Role::loader || role == Role::allocation || role == Role::migration) {
             marked.push_back(id);
         }
     }
@@ -223,7 +227,8 @@ void count_measured_steps(Timeline& timeline) {
     }
     const bool has_steps = timeline.has_steps();
     for (Lane& lane : timeline.lanes) {
-        lane.counts = lane.busy.total() >= barely * busiest[static_cast<std::size_t>(lane.rank)] && lane.steps.empty() != has_steps;
+        lane.counts = lane.busy.total() >= barely * busiest[static_cast<std::size_t>(lane.rank)] &&
+                      lane.steps.empty() != has_steps;
     }
     if (std::none_of(timeline.lanes.begin(), timeline.lanes.end(), [](const Lane& lane) { return lane.counts; })) {
         for (Lane& lane : timeline.lanes) {
@@ -231,17 +236,20 @@ void count_measured_steps(Timeline& timeline) {
         }
     }
     timeline.measured_steps = 1;
-    timeline.measured_steps = timeline.per_step([](const Lane& /*lane*/, double /*start*/, double /*end*/) { return 1.0; });
+    timeline.measured_steps =
+        timeline.per_step([](const Lane& /*lane*/, double /*start*/, double /*end*/) { return 1.0; });
 }
 
 } // namespace
 
 bool Lane::is_measured(double time) const {
-    const auto step = std::partition_point(steps.begin(), steps.end(), [&](const Step& one) { return one.end <= time; });
+    const auto step =
+        std::partition_point(steps.begin(), steps.end(), [&](const Step& one) { return one.end <= time; });
     return counts && (steps.empty() || (step != steps.end() && step->steady && step->start <= time));
 }
 
-Timeline::Timeline(Context& context, std::size_t first, std::size_t last, std::string_view step_name) : first_row(first) {
+Timeline::Timeline(Context& context, std::size_t first, std::size_t last, std::string_view step_name)
+    : first_row(first) {
     const Table table = context.table("spans");
     names = table["name"];
     details = table["detail"];
@@ -266,9 +274,10 @@ std::string_view Timeline::site(Id id) const {
         return sources.has(row(span.frame)) ? sources.text(row(span.frame)) : name(span.frame);
     }
     const std::vector<Id>& steps = rank_of(span).steps;
-    const bool is_step = span.range != none && std::binary_search(steps.begin(), steps.end(), span.range, [&](Id a, Id b) {
-        return std::pair((*this)[a].start, a) < std::pair((*this)[b].start, b);
-    });
+    const bool is_step =
+        span.range != none && std::binary_search(steps.begin(), steps.end(), span.range, [&](Id a, Id b) {
+            return std::pair((*this)[a].start, a) < std::pair((*this)[b].start, b);
+        });
     return name(span.range != none && !is_step ? span.range : span.op);
 }
 

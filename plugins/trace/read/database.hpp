@@ -20,7 +20,8 @@ public:
     explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
 
     std::int64_t operator[](int column) const {
-        return sqlite3_column_type(statement_, column) == SQLITE_NULL ? unknown : sqlite3_column_int64(statement_, column);
+        return sqlite3_column_type(statement_, column) == SQLITE_NULL ? unknown
+                                                                      : sqlite3_column_int64(statement_, column);
     }
     std::string_view text(int column) const {
         const auto* characters = reinterpret_cast<const char*>(sqlite3_column_text(statement_, column));
@@ -53,7 +54,8 @@ public:
         constexpr int steps_per_call = 1000;
         calls_left_ = 10000 + static_cast<std::int64_t>(size_ / 10);
         sqlite3_progress_handler(
-            opened, steps_per_call, [](void* left) { return --*static_cast<std::int64_t*>(left) < 0 ? 1 : 0; }, &calls_left_);
+            opened, steps_per_call, [](void* left) { return --*static_cast<std::int64_t*>(left) < 0 ? 1 : 0; },
+            &calls_left_);
         // With this, SQLite reads the pages that a cut-off file has, and fails only at the first that it lacks.
         sqlite3_exec(opened, "PRAGMA writable_schema = ON", nullptr, nullptr, nullptr);
     }

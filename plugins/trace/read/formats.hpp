@@ -17,7 +17,7 @@ std::vector<Recording> read_rocprofv3_csv(Context& context, const std::string& p
 /// Any of the three formats of rocprofv3.
 std::vector<Recording> read_rocprofv3(Context& context, const std::string& path);
 std::vector<std::string> rocprofv3_trace_files(const std::string& folder);
-bool is_rocprofv3_host_header(const CsvRow& row);
+bool is_rocprofv3_trace_header(const CsvRow& row);
 /// Adds a call or a range, by rocprofv3's name for its domain.
 void add_rocprofv3_region(Recording& recording, Event event, std::string_view domain, std::string_view name);
 /// Adds a copy such as "MEMORY_COPY_HOST_TO_DEVICE" to the agent that is a GPU.

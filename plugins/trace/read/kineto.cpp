@@ -36,7 +36,8 @@ constexpr std::array<Member, 16> argument_members{{{"device", &Written::device},
                                                    {"In msg nelems", &Written::elements},
                                                    {"dtype", &Written::element_type}}};
 
-template <class Members> void keep(Written& written, const Members& members, std::string_view key, std::string_view text) {
+template <class Members>
+void keep(Written& written, const Members& members, std::string_view key, std::string_view text) {
     for (const auto& [name, member] : members) {
         if (key.size() == name.size() && key[0] == name[0] && key == name) {
             written.*member = text;
@@ -46,12 +47,12 @@ template <class Members> void keep(Written& written, const Members& members, std
 }
 
 std::optional<Kind> kind_of_category(std::string_view category) {
-    static const TextMap<Kind> kinds{{"kernel", Kind::kernel},         {"Kernel", Kind::kernel},
-                                     {"gpu_memcpy", Kind::copy},       {"Memcpy", Kind::copy},
-                                     {"gpu_memset", Kind::fill},       {"Memset", Kind::fill},
-                                     {"cuda_runtime", Kind::call},     {"Runtime", Kind::call},
-                                     {"cuda_driver", Kind::call},      {"cpu_op", Kind::op},
-                                     {"Operator", Kind::op},           {"user_annotation", Kind::range},
+    static const TextMap<Kind> kinds{{"kernel", Kind::kernel},        {"Kernel", Kind::kernel},
+                                     {"gpu_memcpy", Kind::copy},      {"Memcpy", Kind::copy},
+                                     {"gpu_memset", Kind::fill},      {"Memset", Kind::fill},
+                                     {"cuda_runtime", Kind::call},    {"Runtime", Kind::call},
+                                     {"cuda_driver", Kind::call},     {"cpu_op", Kind::op},
+                                     {"Operator", Kind::op},          {"user_annotation", Kind::range},
                                      {"python_function", Kind::frame}};
     const auto found = kinds.find(category);
     return found == kinds.end() ? std::nullopt : std::optional(found->second);
@@ -69,7 +70,8 @@ Extent extent_of(std::string_view list) {
 
 std::string copy_detail(std::string_view name) {
     const std::string_view inward = contains(name, "HtoD") ? to_device : on_device;
-    return std::string(contains(name, "DtoH") ? to_host : inward).append(contains(name, "Pageable") ? pageable_mark : "");
+    return std::string(contains(name, "DtoH") ? to_host : inward)
+        .append(contains(name, "Pageable") ? pageable_mark : "");
 }
 
 std::int64_t message_bytes(const Written& written) {
@@ -138,7 +140,8 @@ private:
         json_.members([&](std::string_view key) { fields[key] = json_.value(); });
         recording_.is_rocm |= fields["warpSize"] == "64" || fields["name"].starts_with("AMD");
         const std::string version = std::string(fields["computeMajor"]).append(fields["computeMinor"]);
-        recording_.devices[whole_number(fields["id"])] = {unescaped(fields["name"]), version.empty() ? "" : "sm_" + version};
+        recording_.devices[whole_number(fields["id"])] = {unescaped(fields["name"]),
+                                                          version.empty() ? "" : "sm_" + version};
     }
 
     void read_events() {
@@ -280,7 +283,8 @@ private:
         const auto is_early = [](const Event& event) { return event.start != 0 && event.start < a_minute; };
         const auto is_timed = [](const Event& event) { return event.start != 0; };
         const std::deque<Event>& events = recording_.events;
-        if (std::none_of(events.begin(), events.end(), is_early) && std::any_of(events.begin(), events.end(), is_timed)) {
+        if (std::none_of(events.begin(), events.end(), is_early) &&
+            std::any_of(events.begin(), events.end(), is_timed)) {
             recording_.damaged += std::erase_if(recording_.events, std::not_fn(is_timed));
         }
     }
@@ -304,8 +308,9 @@ private:
         } else if (recording_.cut_off) {
             recording_.why_no_work = "the GPU's events come late in the file, and were cut off";
         } else if (!has_calls_) {
-            recording_.why_no_work = "no CUDA or HIP call was recorded either. Put ProfilerActivity.CUDA in `activities`, "
-                                     "and check that the model is on a GPU";
+            recording_.why_no_work =
+                "no CUDA or HIP call was recorded either. Put ProfilerActivity.CUDA in `activities`, "
+                "and check that the model is on a GPU";
         }
     }
 

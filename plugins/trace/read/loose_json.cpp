@@ -5,7 +5,9 @@
 namespace stallscope::trace {
 namespace {
 
-std::string_view between(const char* first, const char* last) { return {first, static_cast<std::size_t>(last - first)}; }
+std::string_view between(const char* first, const char* last) {
+    return {first, static_cast<std::size_t>(last - first)};
+}
 
 bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
 
@@ -28,7 +30,9 @@ bool LooseJson::refill(const char* keep_from) {
 
 void LooseJson::require_sound() const {
     if (damaged_ && !cut_off_) { // without a quotation, since the text may be a secret
-        throw InputError(input_.path(), "bad JSON at byte " + std::to_string(bytes_before_ + static_cast<std::size_t>(at_ - buffer_.data())));
+        throw InputError(input_.path(),
+                         "bad JSON at byte " +
+                             std::to_string(bytes_before_ + static_cast<std::size_t>(at_ - buffer_.data())));
     }
 }
 

@@ -11,13 +11,16 @@ std::string exported(Context& context, const std::string& path) {
     const std::string nsys = find_program("nsys");
     if (nsys.empty()) {
         const std::string stem = std::filesystem::path(path).stem();
-        throw InputError(path, fmt::format("only Nsight Systems reads its reports, and nsys is not on PATH. Run `nsys export "
-                                           "--type sqlite -o {}.sqlite {}`, and analyse that file", stem, base_name(path)));
+        throw InputError(path,
+                         fmt::format("only Nsight Systems reads its reports, and nsys is not on PATH. Run `nsys export "
+                                     "--type sqlite -o {}.sqlite {}`, and analyse that file",
+                                     stem, base_name(path)));
     }
     constexpr double seconds = 3600;
     std::string output = scratch_file(context, std::string(base_name(path)) + ".sqlite", {});
-    const ProcessResult result = run_process({nsys, "export", "--type", "sqlite", "--force-overwrite", "true", "-o", output,
-                                              std::filesystem::absolute(path)}, {}, seconds);
+    const ProcessResult result = run_process({nsys, "export", "--type", "sqlite", "--force-overwrite", "true", "-o",
+                                              output, std::filesystem::absolute(path)},
+                                             {}, seconds);
     if (!result.succeeded()) {
         throw InputError(path, "nsys export failed: " + std::string(trim(result.errors).substr(0, 400)));
     }
@@ -46,7 +49,8 @@ public:
     Recording read(const std::string& path) {
         recording_.path = path;
         database_.each("StringIds", "id value", [&](const Row& row) { strings_.emplace(row[0], row.text(1)); });
-        database_.each("TARGET_INFO_SESSION_START_TIME", "utcEpochNs", [&](const Row& row) { recording_.base_time = row[0]; });
+        database_.each("TARGET_INFO_SESSION_START_TIME", "utcEpochNs",
+                       [&](const Row& row) { recording_.base_time = row[0]; });
         read_work();
         read_host();
         read_devices();
@@ -66,12 +70,16 @@ private:
         return found == strings_.end() ? std::string_view() : found->second;
     }
     static std::int32_t low_id(std::uint64_t bits) { return static_cast<std::int32_t>(bits & ((1U << id_bits) - 1)); }
-    static std::int32_t process_of(std::int64_t global) { return low_id(static_cast<std::uint64_t>(global) >> id_bits); }
+    static std::int32_t process_of(std::int64_t global) {
+        return low_id(static_cast<std::uint64_t>(global) >> id_bits);
+    }
 
     /// `finish` gets the event with the six columns that all work has; its own columns start at 6.
-    template <class Finish> void each_work(std::string_view table, Kind kind, std::string_view columns, const Finish& finish) {
+    template <class Finish>
+    void each_work(std::string_view table, Kind kind, std::string_view columns, const Finish& finish) {
         database_.each(fmt::format("CUPTI_ACTIVITY_KIND_{}", table),
-                       fmt::format("start end deviceId streamId correlationId globalPid {}", columns), [&](const Row& row) {
+                       fmt::format("start end deviceId streamId correlationId globalPid {}", columns),
+                       [&](const Row& row) {
                            Event event{.correlation = row[4] == 0 ? unknown : row[4],
                                        .process = process_of(row[5]),
                                        .track = recording_.track("stream", row[3]),
@@ -89,12 +97,13 @@ private:
                       event.name = recording_.word(string(row[string(row[6]).empty() ? 7 : 6]));
                       event.detail = recording_.launch_shape(row.extent(8), row.extent(11));
                   });
-        each_work("MEMCPY", Kind::copy, "bytes copyKind srcKind dstKind migrationCause", [&](Event& event, const Row& row) {
-            const std::string detail = copy_detail(row[7], row[8] == 0 || row[9] == 0, row[10]);
-            event.bytes = row[6];
-            event.detail = recording_.word(detail);
-            event.name = recording_.word("copy " + detail);
-        });
+        each_work("MEMCPY", Kind::copy, "bytes copyKind srcKind dstKind migrationCause",
+                  [&](Event& event, const Row& row) {
+                      const std::string detail = copy_detail(row[7], row[8] == 0 || row[9] == 0, row[10]);
+                      event.bytes = row[6];
+                      event.detail = recording_.word(detail);
+                      event.name = recording_.word("copy " + detail);
+                  });
         each_work("MEMSET", Kind::fill, "bytes", [&](Event& event, const Row& row) {
             event.bytes = row[6];
             event.name = recording_.word("memset");
@@ -104,7 +113,8 @@ private:
     }
 
     Event host_event(const Row& row) {
-        Event event{.process = process_of(row[2]), .track = recording_.track("thread", low_id(static_cast<std::uint64_t>(row[2])))};
+        Event event{.process = process_of(row[2]),
+                    .track = recording_.track("thread", low_id(static_cast<std::uint64_t>(row[2])))};
         event.set_times(row[0], row[1]);
         return event;
     }
@@ -127,7 +137,8 @@ private:
         // `id` counts all adapters, in another order than CUDA does.
         database_.each("TARGET_INFO_GPU", "id cuDevice name computeMajor computeMinor", [&](const Row& row) {
             if (row[3] > 0 && row[4] >= 0) {
-                recording_.devices[row[row[1] == unknown ? 0 : 1]] = {std::string(row.text(2)), fmt::format("sm_{}{}", row[3], row[4])};
+                recording_.devices[row[row[1] == unknown ? 0 : 1]] = {std::string(row.text(2)),
+                                                                      fmt::format("sm_{}{}", row[3], row[4])};
             }
         });
     }

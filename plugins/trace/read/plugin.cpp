@@ -9,10 +9,14 @@ namespace stallscope::trace {
 namespace {
 
 Spec reader_spec(std::string name, std::string help) {
-    return {.name = std::move(name), .help = std::move(help), .makes = {"spans", "launches", "totals"}, .pipeline = "trace"};
+    return {.name = std::move(name),
+            .help = std::move(help),
+            .makes = {"spans", "launches", "totals"},
+            .pipeline = "trace"};
 }
 
-void read_ranks(Context& context, const std::string& path, decltype(kineto_rank_files)* list, decltype(read_kineto)* read) {
+void read_ranks(Context& context, const std::string& path, decltype(kineto_rank_files)* list,
+                decltype(read_kineto)* read) {
     const std::vector<std::string> files = std::filesystem::is_directory(path) ? list(path, false) : std::vector{path};
     if (files.empty()) {
         throw InputError(path, "found no trace in this folder");
@@ -26,22 +30,29 @@ class KinetoReader : public Reader {
 public:
     static Spec spec() { return reader_spec("kineto", "Traces of the PyTorch profiler: a file, or a folder of ranks"); }
     static Match recognise(const Probe& probe) {
-        const bool fits = probe.is_folder ? !kineto_rank_files(std::string(probe.path), true).empty() : is_kineto(probe.text);
+        const bool fits =
+            probe.is_folder ? !kineto_rank_files(std::string(probe.path), true).empty() : is_kineto(probe.text);
         return fits ? Match::likely : Match::unknown;
     }
-    void read(Context& context, const std::string& path) override { read_ranks(context, path, kineto_rank_files, read_kineto); }
+    void read(Context& context, const std::string& path) override {
+        read_ranks(context, path, kineto_rank_files, read_kineto);
+    }
 };
 
 class NsysReader : public Reader {
 public:
-    static Spec spec() { return reader_spec("nsys", "SQLite exports and reports of Nsight Systems: a file, or a folder of ranks"); }
+    static Spec spec() {
+        return reader_spec("nsys", "SQLite exports and reports of Nsight Systems: a file, or a folder of ranks");
+    }
     static Match recognise(const Probe& probe) {
         if (probe.is_folder) {
             return nsys_rank_files(std::string(probe.path), true).empty() ? Match::unknown : Match::plausible;
         }
         return is_nsys_export(probe.bytes) || is_nsys_report(probe.bytes) ? Match::certain : Match::unknown;
     }
-    void read(Context& context, const std::string& path) override { read_ranks(context, path, nsys_rank_files, read_nsys); }
+    void read(Context& context, const std::string& path) override {
+        read_ranks(context, path, nsys_rank_files, read_nsys);
+    }
 };
 
 class SummaryReader : public Reader {
@@ -54,14 +65,19 @@ public:
 /// AMD's readers know files with dispatches better, and `rocprofv3-spans` then adds their timeline.
 class Rocprofv3TraceReader : public Reader {
 public:
-    static Spec spec() { return reader_spec("rocprofv3-trace", "Calls, copies, markers and kernels of rocprofv3: CSV, rocpd or JSON"); }
+    static Spec spec() {
+        return reader_spec("rocprofv3-trace", "Calls, copies, markers and kernels of rocprofv3: CSV, rocpd or JSON");
+    }
     static Match recognise(const Probe& probe) {
         if (probe.is_folder) {
-            const std::vector<std::string> files = rocprofv3_trace_files(std::string(probe.path));
-            const auto is_amds = [](const std::string& file) { return contains_any(file, {"kernel_trace.csv", "agent_info.csv"}); };
-            return files.empty() || std::any_of(files.begin(), files.end(), is_amds) ? Match::unknown : Match::plausible;
+            return rocprofv3_trace_files(std::string(probe.path)).empty() ? Match::unknown : Match::plausible;
         }
-        const bool fits = contains(to_lower(probe.text), "start_timestamp") && has_csv_header(probe.text, is_rocprofv3_host_header);
+        if ((probe.bytes.starts_with("SQLite format 3") && contains(probe.bytes, "rocpd_")) ||
+            contains(probe.text.substr(0, 200), "\"rocprofiler-sdk-tool\"")) {
+            return Match::likely;
+        }
+        const bool fits =
+            contains(to_lower(probe.text), "start_timestamp") && has_csv_header(probe.text, is_rocprofv3_trace_header);
         return fits ? Match::likely : Match::unknown;
     }
     void read(Context& context, const std::string& path) override {

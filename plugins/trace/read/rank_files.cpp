@@ -40,7 +40,8 @@ bool differ_only_in_digits(const std::vector<std::string>& paths) {
 }
 
 bool all_named(const std::vector<std::string>& paths, std::string_view part) {
-    return std::all_of(paths.begin(), paths.end(), [&](auto& path) { return contains(to_lower(base_name(path)), part); });
+    return std::all_of(paths.begin(), paths.end(),
+                       [&](auto& path) { return contains(to_lower(base_name(path)), part); });
 }
 
 } // namespace
@@ -53,7 +54,9 @@ bool is_kineto(std::string_view head) {
     return head.starts_with('{') && contains_any(head, {"\"traceEvents\"", "\"deviceProperties\""});
 }
 
-bool is_nsys_export(std::string_view head) { return head.starts_with("SQLite format 3") && contains(head, "StringIds"); }
+bool is_nsys_export(std::string_view head) {
+    return head.starts_with("SQLite format 3") && contains(head, "StringIds");
+}
 bool is_nsys_report(std::string_view head) { return head.starts_with("NVIDIA Tegra Profiler Report "); }
 
 std::vector<std::string> kineto_rank_files(const std::string& folder, bool related_only) {
@@ -68,7 +71,8 @@ std::vector<std::string> kineto_rank_files(const std::string& folder, bool relat
         }
     }
     const bool have_own_ranks = !ranks.contains(unknown) && ranks.size() == files.size();
-    const bool related = have_own_ranks || all_named(files, "rank") || (!ranks.contains(unknown) && ranks.size() > 1 && all_named(files, ".pt.trace.json")) ||
+    const bool related = have_own_ranks || all_named(files, "rank") ||
+                         (!ranks.contains(unknown) && ranks.size() > 1 && all_named(files, ".pt.trace.json")) ||
                          (all_named(files, ".pt.trace.json") && differ_only_in_digits(files));
     return related || !related_only ? files : std::vector<std::string>();
 }
@@ -91,10 +95,11 @@ std::vector<std::string> nsys_rank_files(const std::string& folder, bool related
     }
     std::stable_sort(files.begin(), files.end(), [](auto& a, auto& b) { return a.size() < b.size(); }); // 9 before 10
     // nsys numbers successive runs report1, report2 and so on.
-    const bool related = files.size() == 1 || (differ_only_in_digits(files) && !std::all_of(files.begin(), files.end(), [](auto& path) {
-        const std::string_view name = base_name(path);
-        return name.starts_with("report") && name.size() > 6 && is_digit(name[6]);
-    }));
+    const bool related =
+        files.size() == 1 || (differ_only_in_digits(files) && !std::all_of(files.begin(), files.end(), [](auto& path) {
+                                  const std::string_view name = base_name(path);
+                                  return name.starts_with("report") && name.size() > 6 && is_digit(name[6]);
+                              }));
     return related || !related_only ? files : std::vector<std::string>();
 }
 

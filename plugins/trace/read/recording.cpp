@@ -88,7 +88,8 @@ void Recording::add_range(Event event, std::string_view label) {
     const std::string_view name = label.substr(0, end);
     const bool is_annotation = name.starts_with("ProfilerStep#") || name.starts_with("enumerate(") ||
                                name.starts_with("Optimizer.") || name.starts_with("nccl:");
-    event.kind = name.starts_with("aten::") || (end != std::string_view::npos && !is_annotation) ? Kind::op : Kind::range;
+    event.kind =
+        name.starts_with("aten::") || (end != std::string_view::npos && !is_annotation) ? Kind::op : Kind::range;
     event.name = word(name);
     if (sizes != std::string_view::npos) {
         event.detail = word(describe_inputs(label.substr(sizes + sizes_key.size()), {}));
@@ -103,7 +104,8 @@ std::string describe_inputs(std::string_view sizes, std::string_view types) {
     std::string described;
     for (std::size_t at = 0; at < each_size.size() && described.size() < longest; ++at) {
         if (each_size[at].size() > 2) {
-            described.append(described.empty() ? "" : " ").append(at < each_type.size() ? short_type(each_type[at]) : "");
+            described.append(described.empty() ? "" : " ")
+                .append(at < each_type.size() ? short_type(each_type[at]) : "");
             described += each_size[at].size() > longest ? "[...]" : each_size[at];
         }
     }

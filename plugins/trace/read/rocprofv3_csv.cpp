@@ -8,8 +8,8 @@ namespace stallscope::trace {
 namespace {
 
 constexpr std::array<std::string_view, 9> file_endings{
-    "kernel_trace.csv", "memory_copy_trace.csv", "hip_api_trace.csv", "hip_trace.csv", "hsa_api_trace.csv",
-    "marker_api_trace.csv", "rccl_api_trace.csv", "rccl_trace.csv", "agent_info.csv"};
+    "kernel_trace.csv",     "memory_copy_trace.csv", "hip_api_trace.csv", "hip_trace.csv", "hsa_api_trace.csv",
+    "marker_api_trace.csv", "rccl_api_trace.csv",    "rccl_trace.csv",    "agent_info.csv"};
 
 /// What the files of one process have in common. Nothing for another file.
 std::optional<std::string> prefix_of(const std::string& path) {
@@ -36,7 +36,8 @@ public:
                 recording_->cut_off = true;
             } else if (is_agent_header(header)) {
                 if (cell("Agent_Type") == "GPU") {
-                    recording_->devices[number("Logical_Node_Id")] = {std::string(cell("Product_Name")), std::string(cell("Name"))};
+                    recording_->devices[number("Logical_Node_Id")] = {std::string(cell("Product_Name")),
+                                                                      std::string(cell("Name"))};
                 }
             } else if (!is_header(row_)) { // files joined with cat repeat it
                 add_event();
@@ -45,7 +46,9 @@ public:
     }
 
 private:
-    static bool is_header(const CsvRow& row) { return (row.has("Start_Timestamp") && row.has("End_Timestamp")) || is_agent_header(row); }
+    static bool is_header(const CsvRow& row) {
+        return (row.has("Start_Timestamp") && row.has("End_Timestamp")) || is_agent_header(row);
+    }
     bool is_shortened() { return cell("End_Timestamp").size() < cell("Start_Timestamp").size(); }
 
     std::size_t column(std::string_view name) {
@@ -66,7 +69,8 @@ private:
         }
         event.track = rocprofv3_track(*recording_, number("Stream_Id"), number("Queue_Id"));
         if (column("Direction") != CsvReader::missing) {
-            add_rocprofv3_copy(*recording_, event, cell("Direction"), agent("Source_Agent_Id"), agent("Destination_Agent_Id"));
+            add_rocprofv3_copy(*recording_, event, cell("Direction"), agent("Source_Agent_Id"),
+                               agent("Destination_Agent_Id"));
         } else if (column("Kernel_Name") != CsvReader::missing) {
             event.kind = Kind::kernel;
             event.name = recording_->word(cell("Kernel_Name"));
@@ -96,8 +100,9 @@ std::vector<std::string> files_two_deep(const std::string& folder) {
 
 } // namespace
 
-bool is_rocprofv3_host_header(const CsvRow& row) {
-    return row.has("Start_Timestamp") && row.has("Correlation_Id") && (row.has("Function") || row.has("Direction"));
+bool is_rocprofv3_trace_header(const CsvRow& row) {
+    return row.has("Start_Timestamp") && row.has("Correlation_Id") &&
+           (row.has("Function") || row.has("Direction") || (row.has("Kind") && row.has("Kernel_Name")));
 }
 
 Word rocprofv3_track(Recording& recording, std::int64_t stream, std::int64_t queue) {
@@ -146,8 +151,9 @@ std::vector<Recording> read_rocprofv3_csv(Context& context, const std::string& p
         const auto [process, is_new] = processes.try_emplace(prefix_of(file).value_or(""), recordings.size());
         Recording& recording = is_new ? recordings.emplace_back() : recordings[process->second];
         recording.path = path;
-        recording.why_no_work = is_folder ? "record it with `rocprofv3 --runtime-trace`"
-                                          : "rocprofv3 writes kernels to a file of their own, so analyse the whole folder";
+        recording.why_no_work = is_folder
+                                    ? "record it with `rocprofv3 --runtime-trace`"
+                                    : "rocprofv3 writes kernels to a file of their own, so analyse the whole folder";
         TraceFile(context, file, recording).read();
     }
     return {std::move_iterator(recordings.begin()), std::move_iterator(recordings.end())};

@@ -45,21 +45,26 @@ private:
     }
     template <class Take> void each_object(const Take& take) {
         Fields fields;
-        each_item([&] {
-            fields.clear();
-            json_.members([&](std::string_view key) { fields[key] = key == "id" ? json_.member("handle") : json_.value(); });
-        }, [&] { take(fields); });
+        each_item(
+            [&] {
+                fields.clear();
+                json_.members(
+                    [&](std::string_view key) { fields[key] = key == "id" ? json_.member("handle") : json_.value(); });
+            },
+            [&] { take(fields); });
     }
 
     void read_process() {
         json_.stream_members([&](std::string_view key) {
             if (key == "agents") {
                 each_object([&](Fields& agent) {
-                    recording_.devices[whole_number(agent["id"])] = {unescaped(agent["product_name"]), unescaped(agent["name"])};
+                    recording_.devices[whole_number(agent["id"])] = {unescaped(agent["product_name"]),
+                                                                     unescaped(agent["name"])};
                 });
             } else if (key == "kernel_symbols") {
                 each_object([&](Fields& symbol) {
-                    kernels_[whole_number(symbol["kernel_id"])] = recording_.word(unescaped(symbol["formatted_kernel_name"]));
+                    kernels_[whole_number(symbol["kernel_id"])] =
+                        recording_.word(unescaped(symbol["formatted_kernel_name"]));
                 });
             } else if (key == "strings") {
                 json_.stream_members([&](std::string_view list) { read_strings(list); });
@@ -77,16 +82,18 @@ private:
             each_object([&](Fields& marker) { markers_[whole_number(marker["key"])] = unescaped(marker["value"]); });
         } else if (list == "buffer_records") {
             std::vector<std::string> names;
-            each_item([&] {
-                names.clear();
-                json_.members([&](std::string_view key) {
-                    if (key == "operations") {
-                        json_.items([&] { names.emplace_back(json_.value()); });
-                    } else {
-                        json_.value();
-                    }
-                });
-            }, [&] { operations_.push_back(names); });
+            each_item(
+                [&] {
+                    names.clear();
+                    json_.members([&](std::string_view key) {
+                        if (key == "operations") {
+                            json_.items([&] { names.emplace_back(json_.value()); });
+                        } else {
+                            json_.value();
+                        }
+                    });
+                },
+                [&] { operations_.push_back(names); });
         } else {
             json_.stream_past();
         }
@@ -99,16 +106,19 @@ private:
         }
         std::deque<Record>& records = records_[std::string(list)];
         Record record;
-        each_item([&] {
-            record = {};
-            json_.members([&](std::string_view key) { read_field(record, key); });
-        }, [&] { records.push_back(record); });
+        each_item(
+            [&] {
+                record = {};
+                json_.members([&](std::string_view key) { read_field(record, key); });
+            },
+            [&] { records.push_back(record); });
     }
 
     void read_field(Record& record, std::string_view key) {
         static const TextMap<std::int64_t Record::*> numbers{
-            {"start_timestamp", &Record::start}, {"end_timestamp", &Record::end}, {"thread_id", &Record::thread},
-            {"kind", &Record::kind}, {"operation", &Record::operation}, {"bytes", &Record::bytes}};
+            {"start_timestamp", &Record::start}, {"end_timestamp", &Record::end},
+            {"thread_id", &Record::thread},      {"kind", &Record::kind},
+            {"operation", &Record::operation},   {"bytes", &Record::bytes}};
         static const TextMap<std::int64_t Record::*> handles{
             {"stream_id", &Record::stream}, {"src_agent_id", &Record::from}, {"dst_agent_id", &Record::to}};
         if (const auto number = numbers.find(key); number != numbers.end()) {
@@ -145,7 +155,8 @@ private:
     std::string_view operation_of(const Record& record) const {
         const auto kind = static_cast<std::size_t>(record.kind);
         const auto operation = static_cast<std::size_t>(record.operation);
-        return kind < operations_.size() && operation < operations_[kind].size() ? operations_[kind][operation] : std::string_view();
+        return kind < operations_.size() && operation < operations_[kind].size() ? operations_[kind][operation]
+                                                                                 : std::string_view();
     }
 
     void add_record(const std::string& list, const Record& record) {
@@ -156,7 +167,8 @@ private:
         if (list == "kernel_dispatch") {
             event.kind = Kind::kernel;
             event.set_gpu(record.to);
-            event.name = kernels_.contains(record.kernel) ? kernels_[record.kernel] : recording_.track("kernel", record.kernel);
+            event.name =
+                kernels_.contains(record.kernel) ? kernels_[record.kernel] : recording_.track("kernel", record.kernel);
             event.detail = record.shape;
             recording_.add(event);
         } else if (list == "memory_copy") {

@@ -18,7 +18,9 @@ public:
     void analyze(Context& context) override {
         // Collecting counters serialises the kernels, so their timeline says nothing of the application.
         const std::vector<std::string> names = context.table("counters").column_names();
-        const auto is_counter = [](const std::string& name) { return contains_any(name, {"SQ", "GRBM", "TC", "TA_", "TD_", "CP", "SPI", "SIZE"}); };
+        const auto is_counter = [](const std::string& name) { // and not a column that every kernel trace has
+            return name != "launch" && !contains_any(name, {"_Size", "_Per_Work", "VGPR", "SGPR"});
+        };
         if (std::any_of(names.begin(), names.end(), is_counter) || context.table("pc_samples").rows() != 0) {
             return;
         }

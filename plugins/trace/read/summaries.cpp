@@ -9,7 +9,8 @@ namespace {
 
 /// "Total Time (ms)" and "TotalDurationNs" as "totaltime" and "totalduration", with the power of ten of their unit.
 std::pair<std::string, int> split_heading(std::string_view heading) {
-    static const TextMap<int> powers{{"us", 3}, {"µs", 3}, {"μs", 3}, {"ms", 6}, {"s", 9}, {"sec", 9}, {"kb", 3}, {"mb", 6}, {"gb", 9}};
+    static const TextMap<int> powers{{"us", 3},  {"µs", 3}, {"μs", 3}, {"ms", 6}, {"s", 9},
+                                     {"sec", 9}, {"kb", 3}, {"mb", 6}, {"gb", 9}};
     const std::string lower = replace_all(to_lower(heading), " ", "");
     const std::size_t open = lower.find('(');
     if (open == std::string::npos) {
@@ -51,7 +52,9 @@ private:
 };
 
 bool is_header(const CsvRow& row) {
-    const auto names_time = [](std::string_view cell) { return cell.size() < 30 && contains_any(to_lower(cell), {"total", "duration"}); };
+    const auto names_time = [](std::string_view cell) {
+        return cell.size() < 30 && contains_any(to_lower(cell), {"total", "duration"});
+    };
     if (row.size() < 6 || std::none_of(row.cells.begin(), row.cells.end(), names_time)) {
         return false;
     }
@@ -92,7 +95,8 @@ public:
             header_ = Header(row);
         } else if (row.open_quote || (row.unterminated && row.size() < header_.size())) {
             recording_.cut_off = true;
-        } else if (contains_any(row[0], {"Processing [", "SKIPPED:", "** "})) { // the next report may be of another kind
+        } else if (contains_any(row[0],
+                                {"Processing [", "SKIPPED:", "** "})) { // the next report may be of another kind
             header_ = {};
         } else if (row.size() >= header_.size() && header_.is_timeline()) {
             add_event();
@@ -115,21 +119,28 @@ public:
             context_->warn(recording_.path, "the report is cut off; its whole rows were read");
             launches_.put(launches_.size() - std::min<std::size_t>(launches_.size(), 1), {"unfinished", Type::int8}, 1);
         }
-        context_->note(recording_.path, "a summary has no timeline, so it shows no idle time; analyse the trace itself for that");
+        context_->note(recording_.path,
+                       "a summary has no timeline, so it shows no idle time; analyse the trace itself for that");
         context_->append(launches_);
         context_->append(totals_);
         context_->show(View("table", "totals", "totals", "Calls, copies and ranges by total time")
-                           .headline().set("sort", "-total_ns").set("limit", 8).list("columns", {"name", "count", "total_ns"}));
+                           .headline()
+                           .set("sort", "-total_ns")
+                           .set("limit", 8)
+                           .list("columns", {"name", "count", "total_ns"}));
     }
 
 private:
-    std::string_view cell(std::initializer_list<std::string_view> names) const { return (*row_)[header_.find(names).first]; }
+    std::string_view cell(std::initializer_list<std::string_view> names) const {
+        return (*row_)[header_.find(names).first];
+    }
     double number(std::initializer_list<std::string_view> names) const {
         const auto [column, power] = header_.find(names);
         const std::string_view text = (*row_)[column];
         const std::optional<double> value = parse_number(text, decimal_, power);
         if (!value && !means_absent(text) && !equal_ignoring_case(text, "None")) {
-            throw InputError(recording_.path + ":" + std::to_string(row_->line), "expected a number, not \"" + shortened(text, 40) + "\"");
+            throw InputError(recording_.path + ":" + std::to_string(row_->line),
+                             "expected a number, not \"" + shortened(text, 40) + "\"");
         }
         return value.value_or(absent_number);
     }
@@ -141,8 +152,13 @@ private:
     void add_event() {
         const std::string_view name = cell({"name"});
         const std::string lower = to_lower(name);
-        Event event{.start = whole("start"), .duration = whole("duration"), .correlation = whole("corrid"), .bytes = whole("bytes"),
-                    .track = recording_.track("stream", whole("strm")), .name = recording_.word(name), .kind = Kind::kernel};
+        Event event{.start = whole("start"),
+                    .duration = whole("duration"),
+                    .correlation = whole("corrid"),
+                    .bytes = whole("bytes"),
+                    .track = recording_.track("stream", whole("strm")),
+                    .name = recording_.word(name),
+                    .kind = Kind::kernel};
         const std::string_view device = cell({"device"});
         const std::size_t open = device.rfind('(');
         event.set_gpu(whole_number(device.substr(open + 1)));
@@ -154,10 +170,12 @@ private:
             const bool pageable = cell({"srcmemkd"}) == "Pageable" || cell({"dstmemkd"}) == "Pageable";
             const std::string_view mark = pageable ? pageable_mark : "";
             event.kind = Kind::copy;
-            event.detail = recording_.word(std::string(contains_any(lower, {"dtoh", "device-to-host"}) ? to_host : inward)
-                                               .append(contains(lower, "unified") ? fault_mark : mark));
+            event.detail =
+                recording_.word(std::string(contains_any(lower, {"dtoh", "device-to-host"}) ? to_host : inward)
+                                    .append(contains(lower, "unified") ? fault_mark : mark));
         } else {
-            event.detail = recording_.launch_shape({whole("grdx"), whole("grdy"), whole("grdz")}, {whole("blkx"), whole("blky"), whole("blkz")});
+            event.detail = recording_.launch_shape({whole("grdx"), whole("grdy"), whole("grdz")},
+                                                   {whole("blkx"), whole("blky"), whole("blkz")});
         }
         recording_.add(event);
     }
@@ -167,7 +185,8 @@ private:
         const double count = number({"instances", "numcalls", "count", "calls", "operations"});
         const double total = number({"totaltime", "totalduration"});
         const bool of_kernels = header_.has({"calls"}) ? contains(base_name(recording_.path), "kernel_stats")
-                                                       : header_.has({"instances"}) && !header_.has({"range"}) && !name.starts_with("[CUDA");
+                                                       : header_.has({"instances"}) && !header_.has({"range"}) &&
+                                                             !name.starts_with("[CUDA");
         if (!(count > 0)) {
             return;
         }
@@ -184,11 +203,22 @@ private:
     const CsvRow* row_ = nullptr;
     Decimal decimal_ = Decimal::point;
     Recording recording_;
-    Rows launches_{"launches", {{"launch", Type::int64}, {"kernel", Type::text}, {"duration_ns", Type::real, "ns", "measured"},
-                                {"invocations", Type::int64}, {"median_ns", Type::real, "ns", "measured"},
-                                {"min_ns", Type::real, "ns", "measured"}, {"max_ns", Type::real, "ns", "measured"},
-                                {"stddev_ns", Type::real, "ns", "measured"}, {"device", Type::text}, {"arch", Type::text}}};
-    Rows totals_{"totals", {{"input", Type::text}, {"name", Type::text}, {"count", Type::int64}, {"total_ns", Type::real, "ns", "measured"}}};
+    Rows launches_{"launches",
+                   {{"launch", Type::int64},
+                    {"kernel", Type::text},
+                    {"duration_ns", Type::real, "ns", "measured"},
+                    {"invocations", Type::int64},
+                    {"median_ns", Type::real, "ns", "measured"},
+                    {"min_ns", Type::real, "ns", "measured"},
+                    {"max_ns", Type::real, "ns", "measured"},
+                    {"stddev_ns", Type::real, "ns", "measured"},
+                    {"device", Type::text},
+                    {"arch", Type::text}}};
+    Rows totals_{"totals",
+                 {{"input", Type::text},
+                  {"name", Type::text},
+                  {"count", Type::int64},
+                  {"total_ns", Type::real, "ns", "measured"}}};
 };
 
 void read_aligned(Context& context, const std::string& path, Reports& reports) {

@@ -40,8 +40,10 @@ void assign_ranks(Context& context, std::vector<Recording>& recordings) {
             std::optional<std::int32_t>& rank = recording.processes[process];
             const std::int64_t pid = recording.processes.size() == 1 ? recording.pid : unknown;
             if (rank && pid_of_rank.try_emplace(*rank, pid).first->second != pid) {
-                context.warn(recording.path, fmt::format("another process is rank {} too, so this one gets a free rank; "
-                                                         "keep each run in a folder of its own", *rank));
+                context.warn(recording.path,
+                             fmt::format("another process is rank {} too, so this one gets a free rank; "
+                                         "keep each run in a folder of its own",
+                                         *rank));
                 rank.reset();
             }
             if (!rank) {
@@ -64,12 +66,13 @@ void assign_ranks(Context& context, std::vector<Recording>& recordings) {
 
 void report_flaws(Context& context, const Recording& recording) {
     if (recording.cut_off) {
-        context.warn(recording.path, fmt::format("the trace is cut off; its {} whole events were read",
-                                                 recording.events.size()));
+        context.warn(recording.path,
+                     fmt::format("the trace is cut off; its {} whole events were read", recording.events.size()));
     }
     if (recording.damaged != 0) {
         context.warn(recording.path, fmt::format("{} events were left out: they are damaged, or their times are "
-                                                 "impossible", recording.damaged));
+                                                 "impossible",
+                                                 recording.damaged));
     }
     if (std::none_of(recording.events.begin(), recording.events.end(), [](auto& one) { return is_work(one.kind); })) {
         context.warn(recording.path, "the trace holds no GPU work" +
@@ -137,8 +140,9 @@ void write_launches(Context& context, const Recording& recording, std::int64_t s
     for (const Event* kernel : kernels) {
         const Device& device = device_of(recording, kernel->gpu);
         const auto [grid, block] = grid_and_block(recording.text(kernel->detail));
-        rows.add(launch++, unless_empty(device.name), unless_empty(device.arch), kernel->duration, kernel->start + shift,
-                 recording.processes.at(kernel->process), kernel->gpu, unless_empty(grid), unless_empty(block));
+        rows.add(launch++, unless_empty(device.name), unless_empty(device.arch), kernel->duration,
+                 kernel->start + shift, recording.processes.at(kernel->process), kernel->gpu, unless_empty(grid),
+                 unless_empty(block));
         name.push(kernel->name);
     }
     rows.column({"kernel", Type::text}) = std::move(names[0]);
