@@ -227,34 +227,45 @@ private:
         rank.host = rank.threads[call.track] = end;
     }
 
-    void start_work(const Item& item) {
+    /// What work queues behind. Traces seldom say which event a stream waits for, so where it may have waited for one,
+    /// that is the work that ended last on another stream.
+    Mark queue_of(const Item& item, const Mark& issued) {
         const Span& work = timeline_[item.id];
         LaneState& lane = lanes_[static_cast<std::size_t>(item.lane)];
-        const Mark start = moment(work, item.start);
-        ends(item.id).start = start.moment;
         const Mark before = lane.streams[work.track];
         const Mark elsewhere = lane.last.track != work.track ? lane.last : lane.last_elsewhere;
-        const Id call = work.parent != none && ends(work.parent).start != none ? work.parent : none;
-        const bool has_returned = call != none && ends(call).end != none;
-        Mark issued = has_returned ? Mark{ends(call).end, timeline_[call].end} : Mark{};
-        issued = call != none && !has_returned ? start_of(call) : issued;
-
-        // Traces seldom say which event a stream waits for, so it is the work that ended last on another stream.
-        const bool released = elsewhere.time > std::max(before.time, issued.time) &&
-                              (call == none || item.start - elsewhere.time < slow_launch);
+        const bool released = elsewhere.time > issued.time && (!issued || item.start - elsewhere.time < slow_launch);
         const bool may_wait = work.kind == Kind::collective || rank_of(work).last_stream_wait > before.time;
-        const Mark queue = elsewhere && (released || (may_wait && elsewhere.time > before.time)) ? elsewhere : before;
-        const double gap = item.start - queue.time;
+        return elsewhere.time > before.time && (released || may_wait) ? elsewhere : before;
+    }
+
+    /// Ties work to its call, and tells whether that is what held it back.
+    bool follow_call(const Span& work, const Mark& start, const Mark& issued, const Mark& queue) {
+        const bool has_returned = ends(work.parent).end != none;
+        const double gap = start.time - queue.time;
         const bool only_just = has_returned && queue.time - issued.time < slow_launch && gap > 3 * queued_gap;
-        const bool still_issuing = !has_returned && gap > late_gap && issued && timeline_[call].role == Role::launch;
-        const bool is_late = issued && (!queue || issued.time > queue.time || only_just || still_issuing);
-        if (issued) {
-            const double delay = item.start - issued.time;
-            const Causes issuing = work.role == Role::pageable ? bit(Cause::pageable) : bit(Cause::host);
-            edge(issued, start, is_late ? delay : std::min(delay, least_call), has_returned ? 0 : issuing);
+        const bool still_issuing = !has_returned && gap > late_gap && timeline_[work.parent].role == Role::launch;
+        const bool is_late = !queue || issued.time > queue.time || only_just || still_issuing;
+        const double delay = start.time - issued.time;
+        const Causes issuing = work.role == Role::pageable ? bit(Cause::pageable) : bit(Cause::host);
+        edge(issued, start, is_late ? delay : std::min(delay, least_call), has_returned ? 0 : issuing);
+        return is_late;
+    }
+
+    void start_work(const Item& item) {
+        const Span& work = timeline_[item.id];
+        const Mark start = moment(work, item.start);
+        ends(item.id).start = start.moment;
+        Mark issued; // stays empty if the clocks put the work before its call
+        if (const Id call = work.parent; call != none && ends(call).start != none) {
+            issued = ends(call).end != none ? Mark{ends(call).end, timeline_[call].end} : start_of(call);
         }
-        const Causes unlaunched = queue && call == none && gap > late_gap ? bit(Cause::host) : 0;
+        const Mark queue = queue_of(item, issued);
+        const double gap = item.start - queue.time;
+        const bool is_late = issued && follow_call(work, start, issued, queue);
+        const Causes unlaunched = !issued && gap > late_gap ? bit(Cause::host) : 0;
         edge(queue, start, is_late ? std::min(gap, queued_gap) : gap, queue ? unlaunched | if_short(item.id) : 0);
+        const Mark before = lanes_[static_cast<std::size_t>(item.lane)].streams[work.track];
         if (before && before.moment != queue.moment) {
             edge(before, start, 0);
         }

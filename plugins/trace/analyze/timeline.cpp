@@ -11,8 +11,7 @@ template <class Value, class Compute> auto for_each_word(const Column& column, c
     for (std::size_t code = 0; code < column.dictionary_size(); ++code) {
         values.push_back(compute(column.word(static_cast<std::int32_t>(code))));
     }
-    return
-        [column, values](std::size_t row) -> Value { return values[static_cast<std::size_t>(column.code(row) + 1)]; };
+    return [column, values](std::size_t row) -> Value { return values.begin()[column.code(row) + 1]; };
 }
 
 Kind kind_named(std::string_view name) {
@@ -55,7 +54,8 @@ void load(Timeline& timeline, const Table& table, std::size_t last) {
             throw InputError("row " + std::to_string(row) + " of \"spans\" has no sound start_ns and duration_ns");
         }
         const auto id = static_cast<Id>(timeline.spans.size());
-        if (is_work(timeline.spans.emplace_back(span).kind = kind(row))) {
+        timeline.spans.emplace_back(span).kind = kind(row);
+        if (is_work(kind(row))) {
             const std::int64_t device = gpu.integer(row).value_or(0);
             lanes.try_emplace({number, device}, Lane{span.rank, device}).first->second.work.push_back(id);
         } else {
@@ -92,7 +92,8 @@ void nest(Timeline& timeline) {
         while (open != none && !encloses(timeline[open], span)) {
             open = timeline[open].parent;
         }
-        if ((span.parent = std::exchange(open, id)) != none) {
+        span.parent = std::exchange(open, id);
+        if (span.parent != none) {
             inherit(span, timeline[span.parent]);
         }
         span.op = span.kind == Kind::op ? id : span.op;

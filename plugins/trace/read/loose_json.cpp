@@ -61,7 +61,9 @@ const char* LooseJson::past_space(const char* from) {
 
 /// Whether `, "key":` comes next.
 bool LooseJson::starts_member(const char* from) {
-    if (*(from = past_space(from)) != ',' || *(from = past_space(from + 1)) != '"') {
+    const char* const comma = past_space(from);
+    from = *comma == ',' ? past_space(comma + 1) : comma;
+    if (*comma != ',' || *from != '"') {
         return false;
     }
     const char* const key = ++from;
@@ -221,7 +223,8 @@ std::int64_t microseconds_as_ns(std::string_view text) {
     const char* at = std::from_chars(text.data(), end, whole).ptr;
     std::int64_t tenths = 0; // of a nanosecond
     if (at != end && *at == '.') {
-        for (std::int64_t place = 1000; ++at != end && is_digit(*at); place /= 10) {
+        ++at;
+        for (std::int64_t place = 1000; at != end && is_digit(*at); place /= 10, ++at) {
             tenths += (*at - '0') * place;
         }
     }
