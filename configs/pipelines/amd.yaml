@@ -100,7 +100,7 @@ analyze:
   - {use: amd-samples, unless: *listing, sort: "${pc_sampling_sorting_type}", kernels: "${kernels}"}
   - {use: rocprofv3-spans, if: timeline, unless: *listing}
   - {use: timeline, if: timeline, unless: *listing}
-  - {use: diagnose, unless: *listing, rule_folder: amd/rules, rules: "${rules}", explain: "${explain}"}
+  - {use: diagnose, unless: *listing, rules: "${rules}", explain: "${explain}"}
   - {use: amd-compare, if: compare, unless: *listing, blocks: "${block}", decimal: "${decimal}"}
   - {use: trace-join, if: timeline, unless: *listing}
 

@@ -2,83 +2,124 @@
 
 terms:
   # Beside barriers, predicated-off instructions belong to whole warps that sit a step out: that is barrier-wait.
-  lanes: thread_share if COALESCE(waiting_barrier, 0) > 0.1 else COALESCE(useful_thread_share, thread_share)
-  working_warps: COALESCE(useful_thread_share / thread_share, 1)
+  lanes: thread_share if at_barriers > 0.1 else COALESCE(useful_thread_share, thread_share)
+  # A larger block fills every lane. Regrouping work round edges and branches recovers only a part, and adds work of its own.
+  refilled_lanes: lanes if block_threads < warp_threads else lanes ** 0.7
 
   specials: COALESCE(special_instructions, 0)
   doubles: COALESCE(fp64_instructions, 0)
   # FP64 that was not meant shows as narrower data, or as a conversion on each side of the arithmetic.
   data_bytes: COALESCE(access_bytes, 16)
-  is_mixed_precision: data_bytes < 4.5 or specials > 0.4 * doubles and (data_bytes < 6 or data_bytes > 9)
-  conversions: MIN(specials, 2 * doubles) if is_mixed_precision else 0
+  is_mixed_precision: >-
+    double_conversions > 0.02 * doubles or data_bytes < 4.5 or
+    not has_code and specials > 0.4 * doubles and (data_bytes < 6 or data_bytes > 9)
+  conversions: MIN(specials, COALESCE(double_conversions, 2 * doubles)) if is_mixed_precision else 0
   without_conversions: 1 - conversions / instructions
+  # A literal or a library call is usually missed at the first try.
+  without_doubles: 0.12
+  fp64_is_remote: fp64_slowdown > 4
 
-  functions: specials - conversions
+  functions: MIN(specials, math_specials) if has_code else specials - conversions
   fp32_instructions: COALESCE((flops_fp32 - multiply_adds) / warp_threads / thread_share, 0)
   bookkeeping: >-
     MAX(0, instructions - specials - doubles - MAX(0, fp32_instructions) - COALESCE(global_accesses + shared_accesses, 0))
   # An exact division, root or remainder is a sequence, in which about nine instructions refine and check each
-  # approximation. It shows by a branch to its slow path or, for integers, by the lack of FP32 arithmetic.
+  # approximation. Without the code it shows by a branch to its slow path or, for integers, by the lack of FP32 arithmetic.
   is_sequence: >-
+    math_instructions > 3 * functions if has_code else
     bookkeeping > 1.5 * functions and (COALESCE(branches, functions) > 0.4 * functions or fp32_instructions < functions)
-  math_share: MIN(0.85, (functions + MIN((9 if is_sequence else 3) * functions, 2 * bookkeeping)) / instructions)
+  math_share: >-
+    MIN(0.85, MAX(math_instructions, 2 * functions) / instructions if has_code else
+    (functions + MIN((9 if is_sequence else 3) * functions, 2 * bookkeeping)) / instructions)
   without_math: 1 - math_share
   # In FP64 the refinement is about eight multiply-adds.
   fp64_math_share: MIN(0.85, 8 * functions / doubles)
 
-  multiply_add_share: warp_multiply_adds / instructions
-  operand_loads: shared_accesses + global_loads
-  # Hand-written and library kernels attain between a third and three quarters of the tensor peak.
-  on_tensor_pipe: 2 / tensor_advantage
+  # Unrolling, hoisting and incremental addresses remove about half the overhead; work that never changes goes whole.
+  overhead_share: >-
+    overhead_instructions / code_runs if has_code else
+    (bookkeeping / instructions if fp32_instructions > 0.02 * instructions else None)
+  without_excess: 1 - 0.5 * overhead_share - COALESCE(invariant_instructions / code_runs, 0)
+  busiest_on_issue: MAX(busy_issuing, COALESCE(busy_integer, 0), COALESCE(busy_scalar, 0))
+
+  serial_share: serial_instructions / code_runs
 
 rules:
   divergence:
-    when: is_plain and lanes < 0.8
+    when: >-
+      is_plain and not is_too_short and
+      (lanes < 0.8 and not (is_code_only and (lanes > 0.6 or barriers > 0)) or
+      is_code_only and divergent_instructions > 0.7 * code_runs)
     work:
-      issue fp32 integer fp16 fp64 special control load_store: lanes
+      issue vector scalar fp32 integer fp16 fp64 special control load_store l1_return: refilled_lanes
+      l1: refilled_lanes if block_threads < warp_threads else 1
     waits:
-      issue dependency branch fetch shared: lanes
-      memory: thread_share
+      issue dependency branch fetch shared: refilled_lanes
+      memory: MAX(thread_share, refilled_lanes)
+    lifetime: refilled_lanes
     least_latency: least_latency * MIN(1, block_threads / warp_threads)
+    rough: MAX(2, 1 / refilled_lanes)
     symptom_of: [atomic-contention, barrier-wait]
-    evidence: "On average {lanes * warp_threads:1} of a warp's {warp_threads:0} threads are active."
+    blame:
+      - executions * splits_each
+      - executions * warp_threads - threads
+      - executions * (divergent > 0)
+    evidence:
+      - {when: lanes < 0.8, text: "On average {lanes * warp_threads:1} of a warp's {warp_threads:0} threads are active."}
+      - when: divergent_instructions > 0.3 * code_runs
+        text: "Branches on each thread's own data lead to {divergent_instructions / code_runs:%} of the instructions."
     advice:
-      - Give the threads of a warp the same path and trip count, by sorting or grouping the work.
+      - {when: not block_threads < warp_threads, text: "Give the threads of a warp the same path and trip count, by sorting or grouping the work."}
       - when: block_threads % warp_threads > 0
         text: "Make the block of {block_threads:0} threads a multiple of {warp_threads:0}."
 
-  barrier-wait:
-    when: is_plain and waiting_barrier > 0.15
+  excess-instructions:
+    when: is_plain and overhead_share > 0.4 and busiest_on_issue > MAX(0.5, 0.8 * busiest)
     work:
-      issue integer load_store control: working_warps
+      issue vector scalar control: without_excess
+      integer: without_excess
+      # The FP32 pipe also multiplies integers, as indexing does.
+      fp32: MAX(without_excess, MIN(1, COALESCE(warp_multiply_adds, 0) / instructions / busy_fp32 * busy_issuing))
     waits:
-      # Waiting for another warp's load stays, whatever it is called.
-      barrier: MIN(1, 0.5 * waiting_on_memory / waiting_barrier)
-      issue dependency shared: working_warps
-    symptom_of: [bank-conflicts, uncoalesced-access, atomic-contention, expensive-math, double-precision,
-                 local-memory, constant-access, memory-fence, small-grid, load-imbalance]
-    evidence: "Warps wait at barriers {waiting_barrier:%} of the time, in blocks of {block_warps:0} warps."
-    advice: >-
-      Spread the work before the barrier over all warps of the block. Where one warp finishes a job alone, as in the last
-      steps of a reduction, use shuffles and drop the barriers.
+      issue dependency branch fetch: without_excess
+    lifetime: (1 + without_excess) / 2
+    blame: [executions * (is_overhead or invariant > 0), executions * (kind == "integer")]
+    evidence:
+      - "Indexing, tests and loop control make {overhead_share:%} of the instructions, and issue is {busy_issuing:%} busy."
+      - {when: guilty_is_in_loop, text: "The loop at {guilty_place} takes {guilty_loop_size:0} instructions a trip."}
+    advice:
+      - when: COALESCE(guilty_is_in_loop, 1)
+        text: >-
+          Give the inner loop constant bounds so that it unrolls, move bounds tests out of it, and step pointers instead
+          of computing each index afresh.
+      - when: not COALESCE(guilty_is_in_loop, 1)
+        text: Give each thread several elements, so that they share one index calculation and one bounds test.
 
   double-precision:
     # On chips with fast FP64, a kernel that is FP64 throughout means it.
-    when: doubles > 0.005 * instructions and (is_mixed_precision or fp64_slowdown > 4)
+    when: doubles > 0.005 * instructions and (is_mixed_precision or fp64_slowdown > 4 and not is_code_only)
     work:
-      fp64: 0
+      fp64: without_doubles
       special: 1 - conversions / specials
       issue: without_conversions
+      vector: without_conversions - doubles / instructions / 2
     waits:
       # Warps queue for whichever pipe is fullest, and conversions may make that the special-function pipe.
       pipe: MAX(0, 1 - MAX(busy_fp64, COALESCE(busy_special * conversions / specials, 0)) / busiest)
       shared shared_queue: >-
         COALESCE(shared_accesses + functions, 0) / (COALESCE(shared_accesses + functions, 0) + conversions +
-        (doubles if fp64_slowdown > 4 else 1))
+        (doubles if fp64_is_remote else 1))
+      # Few FP64 units are reached through the memory pipe, and waiting for them looks like waiting for a load.
+      memory: 1 - 0.8 * busy_fp64 if fp64_is_remote and busy_fp64 == busiest else 1
       dependency: 1 - 0.5 * doubles / instructions
+    lifetime: 1 - 0.85 * MAX(busy_fp64, busy_special * conversions / MAX(1, specials))
     least_time: crowding * (COALESCE(busy_fp32, 0) + busy_fp64 / fp64_slowdown) / 0.9
+    doubt: 0.6
+    rough: 1 + 10 * (doubles + conversions) / instructions
+    blame: [is_double * executions, is_double * cost]
     evidence:
       - "The FP64 pipe is {busy_fp64:%} busy, and {fp64_slowdown:0} times slower than FP32 on this chip."
+      - {when: double_conversions > 0, text: "Floats are widened to double and back, {guilty_share:%} of that work at {guilty_place}."}
       - when: conversions > 0.5 * specials and busy_special > busy_fp64
         text: "Conversions keep the special-function pipe {busy_special:%} busy."
     advice: >-
@@ -87,21 +128,32 @@ rules:
 
   expensive-math:
     when: >-
-      is_plain and functions > 0.5 * specials and math_share > 0.1 and
-      (is_sequence and busy_issue > 0.4 * busiest or busy_special > 0.8 * busiest)
+      is_plain and functions > 0.3 * specials and math_share > 0.1 and
+      (is_sequence and busy_issuing > 0.4 * busiest or busy_special > 0.8 * busiest or is_code_only and math_share > 0.4)
     work:
-      special: conversions / specials
-      issue fp32 integer control: without_math
+      special: 1 - functions / specials
+      issue vector fp32 integer control: without_math
     waits:
       issue dependency branch fetch: without_math
       shared shared_queue: COALESCE(shared_accesses, 0) / (COALESCE(shared_accesses, 0) + functions)
+    lifetime: 1 - math_share * (1 - memory_part)
+    rough: 1 / without_math
     symptom_of: [double-precision]
-    evidence: >-
-      The special-function pipe is {busy_special:%} busy. Divisions, roots and transcendentals take about {math_share:%} of
-      the instructions.
-    advice: >-
-      Hoist reciprocals out of loops and multiply, make integer divisors constants or powers of two, and use the fast
-      forms (rsqrtf, __fdividef, __expf) where their accuracy is enough.
+    blame: [is_math * executions, (kind == "special") * executions, (kind == "special") * cost]
+    evidence:
+      - "Divisions, roots and transcendentals take about {math_share:%} of the instructions."
+      - "The special-function pipe is {busy_special:%} busy."
+    advice:
+      - when: guilty_idiom == "integer-division"
+        text: "The integer division at {guilty_place} takes about 20 instructions: make the divisor a constant or a power of two, or take the quotient from another dimension of the grid."
+      - when: guilty_idiom == "float-division"
+        text: "At {guilty_place}, multiply by a reciprocal that is computed once, or use __fdividef."
+      - when: guilty_idiom == "root"
+        text: "At {guilty_place}, use rsqrtf for one over a root, or compare squares."
+      - when: not COALESCE(guilty_idiom == "integer-division" or guilty_idiom == "float-division" or guilty_idiom == "root", 0)
+        text: >-
+          Hoist reciprocals out of loops and multiply, make integer divisors constants or powers of two, and use the fast
+          forms (rsqrtf, __fdividef, __expf) where their accuracy is enough.
 
   expensive-fp64-math:
     cause: expensive-math
@@ -111,43 +163,32 @@ rules:
       special: 0
     waits:
       issue dependency shared branch: 1 - fp64_math_share
+    lifetime: 1 - fp64_math_share
+    blame: [is_math * executions, (kind == "special") * executions]
     evidence: "FP64 divisions and roots take about {fp64_math_share:%} of the FP64 pipe, which is {busy_fp64:%} busy."
     advice: Compute a reciprocal once and multiply by it, and use rsqrt for one over a root.
 
-  tensor-cores-unused:
-    # A matrix product is nearly all multiply-adds, on operands that are loaded and then reused many times.
-    # A staged operand is stored once and read at least twice: three shared accesses to each global load.
-    when: >-
-      tensor_share == 0 and busy_tensor >= 0 and multiply_add_share > 0.45 and warp_multiply_adds < 40 * operand_loads and
-      multiply_adds > 10 * dram_bytes and specials < 0.005 * instructions and doubles < 0.1 * instructions and
-      flops_fp32 < 2.2 * multiply_adds and shared_accesses >= 3 * global_loads
-    work:
-      issue fp32 fp16 tensor integer load_store shared l1 l1_return: on_tensor_pipe
-    waits:
-      issue dependency shared memory: on_tensor_pipe
-    least_latency: least_latency * on_tensor_pipe
-    symptom_of: [poor-reuse, bank-conflicts, uncoalesced-access]
-    evidence: >-
-      {multiply_add_share:%} of the instructions are multiply-adds on operands staged in shared memory, as in a matrix
-      product, yet no matrix instructions run.
-    advice: >-
-      If this is a matrix product or convolution and TF32, BF16 or FP16 inputs are accurate enough, use the matrix
-      instructions, or let the library do so.
-
   dependency-chain:
-    when: is_plain and has_slack and waiting_dependency + waiting_shared > 0.35
+    when: >-
+      is_plain and has_slack and not is_too_short and
+      (waiting_dependency + waiting_shared > 0.35 or not has_waits and serial_share > 0.7 and not warps > 16)
     waits: {dependency: 0.1, shared: 0.5}
+    lifetime: 1 - 0.75 * serial_share
+    rough: 1.3
     symptom_of: [divergence, expensive-math, double-precision, barrier-wait, load-imbalance, bank-conflicts,
-                 constant-access, atomic-contention, poor-reuse]
-    evidence: >-
-      Warps wait for their previous result {waiting_dependency + waiting_shared:%} of the time, with {warps:1} warps per multiprocessor to
-      fill the gaps.
+                 constant-access, atomic-contention, poor-reuse, excess-instructions, misaligned-access]
+    blame: [stall_dependency + caused_shared, executions * (serial > 0)]
+    evidence:
+      - "Warps wait for their previous result {waiting_dependency + waiting_shared:%} of the time."
+      - {when: serial_share > 0.5, text: "{serial_share:%} of the instructions need the result of the one before."}
+      - "A multiprocessor has {warps:1} warps to fill the gaps."
     advice: Interleave independent chains in each thread, with several accumulators or several elements at once.
 
   instruction-fetch:
     # Every kernel misses on its first pass; only a long one can be said to thrash.
-    when: has_slack and waiting_fetch > 0.2 and instructions > 500 * grid_warps
+    when: has_slack and waiting_fetch > 0.2 and not instructions <= 500 * grid_warps and not fetch_miss_rate < 0.02
     waits: {fetch: 0.1}
     symptom_of: [divergence, small-grid]
+    blame: {weight: stall_fetch, note: warps wait here}
     evidence: "Warps wait for instructions {waiting_fetch:%} of the time."
     advice: Make the hot loop fit the instruction cache, by unrolling and inlining less.

@@ -152,8 +152,14 @@ const PluginInfo* Registry::reporter_for(std::string_view path) {
 std::vector<std::string> Registry::configs(std::string_view folder) const {
     std::map<std::string, std::string> by_name;
     for (const auto& [origin, root] : folders_) {
-        for (const fs::path file : folder_entries(fs::path(root) / folder).files) {
-            by_name.emplace(file.filename(), file);
+        // A bundled vendor keeps its share of a folder such as `devices` in its own.
+        std::vector<std::string> owners =
+            origin == Origin::bundled ? folder_entries(root).folders : std::vector<std::string>();
+        owners.insert(owners.begin(), root);
+        for (const fs::path owner : owners) {
+            for (const fs::path file : folder_entries(owner / folder).files) {
+                by_name.emplace(file.filename(), file);
+            }
         }
     }
     std::vector<std::string> paths;

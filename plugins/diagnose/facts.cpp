@@ -24,7 +24,7 @@ std::string format_figure(double value, std::string_view format) {
 Facts::Facts(const Context& context, const RuleBook& book)
     : book_(&book), quantities_(context.table("quantities")),
       others_{context.table("counters"), context.table("launches")},
-      scope_(book.terms(), quantities_.rows(), [this](std::string_view name) { return find_column(name); }),
+      scope_(book.terms(), quantities_.rows(), [this](std::string_view name) { return find_or_absent(name); }),
       instructions_(context, book, quantities_, [this](std::string_view name) { return scope_.find(name); }) {
     for (const Column& column : quantities_.columns()) {
         if (column.name().starts_with(busy_prefix)) {
@@ -75,6 +75,23 @@ Operand Facts::find(std::string_view name) {
     return rule_ != nullptr && name.starts_with(guilty_prefix)
                ? instructions_.guilty(*rule_, name.substr(guilty_prefix.size()))
                : scope_.find(name);
+}
+
+Operand Facts::find_or_absent(std::string_view name) {
+    const Operand found = find_column(name);
+    if (found.column || found.scalar) {
+        return found;
+    }
+    lacking_.emplace(name);
+    return absent_number;
+}
+
+std::string Facts::missing(const Formula& formula) {
+    FormulaScope strict(book_->user_terms(), quantities_.rows(), [this](std::string_view name) {
+        const Operand found = find(name);
+        return lacking_.contains(name) && !book_->terms().contains(name) ? Operand() : found;
+    });
+    return std::string(strict.evaluate(formula).missing());
 }
 
 Operand Facts::find_column(std::string_view name) {

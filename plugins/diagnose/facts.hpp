@@ -7,10 +7,12 @@
 
 #include <stallscope/context.hpp>
 
+#include <set>
+
 namespace stallscope::diagnose {
 
 /// A name is a term, a sum, a figure derived here, or a column of `quantities`, `counters` or `launches`, in that
-/// order.
+/// order. Any other is absent, so that one rule serves inputs with different counters.
 class Facts {
 public:
     struct Busy {
@@ -42,6 +44,8 @@ public:
     void focus(const Rule& rule) { rule_ = &rule; }
     Operand find(std::string_view name);
     const Value& value(const Formula& formula);
+    /// The first name that a formula needs, itself or through the user's terms, and that the input lacks.
+    std::string missing(const Formula& formula);
     std::vector<std::string> known_names() const;
 
     /// The sentences that apply and have all their figures.
@@ -50,6 +54,7 @@ public:
 private:
     void derive_totals();
     Operand find_column(std::string_view name);
+    Operand find_or_absent(std::string_view name);
     Column waiting_share(std::string_view name, std::string_view kind);
     Column aligned(const Table& table, std::string_view name);
 
@@ -59,6 +64,7 @@ private:
     std::vector<Busy> resources_;
     std::vector<Wait> waits_;
     Rows derived_{"derived"};
+    std::set<std::string, std::less<>> lacking_;
     FormulaScope scope_;
     InstructionFacts instructions_;
     const Rule* rule_ = nullptr;

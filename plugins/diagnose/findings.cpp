@@ -48,6 +48,9 @@ void Findings::add_verdicts(Facts& facts) {
             facts.focus(rule);
             Finding finding{rule.cause,     launch.has(row) ? scope : "run", verdict.gain,
                             verdict.likely, facts.text(rule.evidence, row),  facts.text(rule.advice, row)};
+            if (std::string other = facts.text(book_->other_advice(), row); !other.empty() && rule.cause != at_limit) {
+                finding.advice = std::move(other);
+            }
             finding.place = facts.instructions().place(rule, row);
             append_sentence(finding.evidence, next_limit(verdict, facts, row));
             if (explain_) {

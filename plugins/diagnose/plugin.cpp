@@ -30,7 +30,7 @@ RuleBook load_rules(const Context& context) {
 void warn_of_skipped_rules(Context& context, const RuleBook& book, Facts& facts) {
     for (const Rule& rule : book.rules()) {
         facts.focus(rule);
-        std::string missing(rule.from_user ? facts.value(rule.when).missing() : "");
+        std::string missing(rule.from_user ? facts.missing(rule.when) : "");
         if (missing.empty()) {
             continue;
         }

@@ -140,7 +140,7 @@ bool RuleBook::is_queue(std::string_view wait) const {
 
 void RuleBook::load(const std::string& path, bool from_user) {
     const Node file = load_yaml(path);
-    check_keys(file, {"words", "resources", "queues", "terms", "instruction_terms", "sums", "rules"},
+    check_keys(file, {"words", "resources", "queues", "other_advice", "terms", "instruction_terms", "sums", "rules"},
                "key of a rule file");
     reword(checked_map(file["words"]));
     for (const Node resource : checked_map(file["resources"])) {
@@ -149,7 +149,11 @@ void RuleBook::load(const std::string& path, bool from_user) {
     if (file["queues"]) {
         queues_ = file["queues"].strings();
     }
+    read_key(other_advice_, file["other_advice"]);
     read_key(terms_, file["terms"]);
+    if (from_user) {
+        read_key(user_terms_, file["terms"]);
+    }
     read_key(instruction_terms_, file["instruction_terms"]);
     read_key(sums_, file["sums"]);
     for (const Node rule : checked_map(file["rules"])) {

@@ -66,6 +66,9 @@ public:
     RuleBook(const std::vector<std::string>& bundled, const std::vector<std::string>& users);
 
     const TextMap<Formula>& terms() const { return terms_; }
+    const TextMap<Formula>& user_terms() const { return user_terms_; }
+    /// Where one of these applies, it takes the place of a flaw's advice.
+    const std::vector<Sentence>& other_advice() const { return other_advice_; }
     const TextMap<Formula>& instruction_terms() const { return instruction_terms_; }
     const TextMap<Formula>& sums() const { return sums_; }
     const std::vector<Rule>& rules() const { return rules_; }
@@ -82,6 +85,8 @@ private:
     void reword(Node words);
 
     TextMap<Formula> terms_;
+    TextMap<Formula> user_terms_;
+    std::vector<Sentence> other_advice_;
     TextMap<Formula> instruction_terms_;
     TextMap<Formula> sums_;
     std::vector<Rule> rules_;

@@ -46,6 +46,9 @@ public:
 
     void apply(const Rule& rule) {
         facts_->focus(rule);
+        if (rule.from_user && !facts_->missing(rule.when).empty()) {
+            return;
+        }
         const Value& applies = facts_->value(rule.when);
         for (std::size_t row = 0; row < launches_.size(); ++row) {
             if (!applies.holds(row)) {

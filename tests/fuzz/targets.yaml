@@ -43,7 +43,7 @@ unit-dump:
   files: [l1tex.json.gz, fb.json.gz, sm_instances.json.gz, sm.json.gz]
   command: [nvidia, FOLDER, --device, v100, --format, dot]
 device-file:
-  copy: [examples/my-gpu.ini, configs/devices/a100.yaml, examples/unit-dump]
+  copy: [examples/my-gpu.ini, configs/nvidia/devices/a100.yaml, examples/unit-dump]
   files: [my-gpu.ini, a100.yaml]
   command: [nvidia, FOLDER, --device, FILE]
 sqtt-streams:

@@ -2,6 +2,8 @@
 
 #include <stallscope/formulas.hpp>
 
+#include <set>
+
 namespace stallscope::nvidia {
 namespace {
 
@@ -60,7 +62,8 @@ std::vector<TensorPath> tensor_paths(const Table& counters) {
     return paths;
 }
 
-/// The paths differ on every chip and overlap, so each input type gets its busiest path, and its highest dense peak.
+/// The paths differ on every chip and overlap. Each input type gets the one that is nearest its peak or, if none is
+/// used, its highest dense peak.
 void add_tensor_arithmetic(Rows& quantities, const std::vector<TensorPath>& paths, FormulaScope& scope,
                            std::size_t rows) {
     const Operand cycles = scope.find("cycles");
@@ -71,14 +74,41 @@ void add_tensor_arithmetic(Rows& quantities, const std::vector<TensorPath>& path
         done.resize(rows);
         peak.resize(rows);
         for (std::size_t row = 0; row < rows; ++row) {
-            double& most_done = done.cells<double>()[row];
-            most_done = std::fmax(most_done, path.rate.number(row) * FormulaScope::number(cycles, row));
-            if (path.is_dense || path.rate.number(row) > 0) {
-                double& highest = peak.cells<double>()[row];
-                highest = std::fmax(highest, path.peak.number(row) * FormulaScope::number(clock, row));
+            double& best_done = done.cells<double>()[row];
+            double& best_peak = peak.cells<double>()[row];
+            const double own_done = path.rate.number(row) * FormulaScope::number(cycles, row);
+            const double own_peak = path.peak.number(row) * FormulaScope::number(clock, row);
+            if (own_done > 0 &&
+                (!(best_done > 0) || std::isnan(best_peak) || own_done / own_peak > best_done / best_peak)) {
+                best_done = own_done;
+                best_peak = own_peak;
+            } else if (!(best_done > 0)) {
+                best_done = std::fmax(best_done, own_done);
+                best_peak = path.is_dense ? std::fmax(best_peak, own_peak) : best_peak;
             }
         }
     }
+}
+
+/// The share of its own peak at which the busiest path runs.
+ColumnBuilder busiest_path(const Table& counters, const std::vector<TensorPath>& paths) {
+    ColumnBuilder shares(Field{"tensor_path_share"});
+    shares.resize(counters.rows());
+    const auto include = [&](auto share_at) {
+        for (std::size_t row = 0; row < counters.rows(); ++row) {
+            shares.cells<double>()[row] = std::fmax(shares.cells<double>()[row], share_at(row));
+        }
+    };
+    for (const TensorPath& path : paths) {
+        include([&](std::size_t row) { return path.rate.number(row) / path.peak.number(row); });
+    }
+    for (const Column& percent : counters.columns()) {
+        if (percent.name().starts_with(tensor_prefix) && percent.name().ends_with(".pct_of_peak_sustained_elapsed") &&
+            (contains(percent.name(), ".sum.") || contains(percent.name(), ".avg."))) {
+            include([&](std::size_t row) { return percent.number(row) / 100; });
+        }
+    }
+    return shares;
 }
 
 void add_quantity(Rows& quantities, const Field& field, FormulaScope& scope, std::size_t rows) {
@@ -97,22 +127,35 @@ void add_quantity(Rows& quantities, const Field& field, FormulaScope& scope, std
     }
 }
 
-void note_missing_sections(Context& context, const Node& sections, FormulaScope& scope, std::size_t rows) {
+void note_missing_counters(Context& context, const Node& config, FormulaScope& scope, std::size_t rows) {
+    const auto for_any_launch = [&](const Formula& formula, auto test) {
+        const Value value = scope.evaluate(formula);
+        std::size_t row = 0;
+        while (row < rows && !test(value.number(row))) {
+            ++row;
+        }
+        return row < rows;
+    };
+    const bool lacks_dram = for_any_launch(Formula(config["lacks_dram"]), [](double holds) { return holds > 0; });
+    if (lacks_dram) {
+        context.note({},
+                     "this GPU has no DRAM counters, as on Orin, Thor, GB10 and shared MIG instances. DRAM may be the "
+                     "next limit, so no gain is promised. Compare the bytes that the kernel must move with the "
+                     "memory's bandwidth");
+    }
     std::vector<std::string> blind;
-    for (const Node section : sections) {
-        const Operand witness = scope.find(section.key());
-        for (std::size_t row = 0; row < rows; ++row) {
-            if (std::isnan(FormulaScope::number(witness, row))) {
-                blind.push_back(section.string());
-                break;
-            }
+    std::set<std::string> sections;
+    for (const Node needed : config["needed"]) {
+        if (for_any_launch(Formula(needed, needed.key()), [](double figure) { return std::isnan(figure); })) {
+            blind.push_back(needed.at(0).string());
+            sections.insert("--section " + needed.at(1).string());
         }
     }
     if (!blind.empty()) {
-        context.note({},
-                     "too few counters to check for " + join(blind, ", ") +
-                         ". Collect them with `ncu --set full --import-source yes -o report PROGRAM`, and give that "
-                         "report or its `ncu -i report.ncu-rep --csv --page raw`");
+        context.note({}, "too few counters to measure " + join(blind, ", ") + ". Collect them with `ncu " +
+                             (lacks_dram ? join(sections, " ") : "--set full") +
+                             " --import-source yes -o report PROGRAM`, and give that report or its `ncu -i "
+                             "report.ncu-rep --csv --page raw`");
     }
 }
 
@@ -133,7 +176,11 @@ void add_quantities(Context& context) {
     }
     const std::vector<TensorPath> paths = tensor_paths(counters);
     PrintedCounters printed(counters);
+    ColumnBuilder path_share = busiest_path(counters, paths);
     FormulaScope scope(formulas, rows, [&](std::string_view name) {
+        if (name == path_share.field().name) {
+            return Operand(path_share.view());
+        }
         return name == "has_tensor_counters" ? Operand(paths.empty() ? 0.0 : 1.0) : printed.find(name);
     });
 
@@ -151,7 +198,7 @@ void add_quantities(Context& context) {
         }
     }
     add_tensor_arithmetic(quantities, paths, scope, rows);
-    note_missing_sections(context, config["needed"], scope, rows);
+    note_missing_counters(context, config, scope, rows);
     context.append(quantities);
 }
 

@@ -1,4 +1,4 @@
-// configs/topdown/tree.yaml, with its expressions evaluated for every launch.
+// configs/nvidia/topdown/tree.yaml, with its expressions evaluated for every launch.
 #pragma once
 
 #include "quantities.hpp"

@@ -1,4 +1,4 @@
-// Figures about a chip that no counter gives, from configs/devices/ or one of DrGPU's INI files.
+// Figures about a chip that no counter gives, from configs/nvidia/devices/ or one of DrGPU's INI files.
 #pragma once
 
 #include <stallscope/context.hpp>

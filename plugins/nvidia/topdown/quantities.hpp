@@ -1,4 +1,4 @@
-// The counters of every launch under the names of configs/topdown/counters.yaml.
+// The counters of every launch under the names of configs/nvidia/topdown/counters.yaml.
 #pragma once
 
 #include "devices.hpp"

@@ -289,7 +289,7 @@ BOOST_AUTO_TEST_CASE(any_subset_of_counters_gives_a_sound_tree) {
 }
 
 BOOST_AUTO_TEST_CASE(a_mistake_in_the_tree_file_is_placed) {
-    const std::string bundled = read_whole(source_path("configs/topdown/tree.yaml"));
+    const std::string bundled = read_whole(source_path("configs/nvidia/topdown/tree.yaml"));
     scratch.write("mine/topdown/tree.yaml", replace_all(bundled, "when: utlb_miss_rate", "when: utlb_mis_rate"));
     check_refusal({"analyze", raw_page({missing_loads()}), "--plugin-path", scratch.path("mine")},
                   {"tree.yaml:", "did you mean \"utlb_miss_rate\""});
