@@ -1,9 +1,16 @@
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw>=0.186 libelf)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 
+# The analysis of machine code needs nothing of the SDK, and has tests of its own.
+add_library(sass STATIC
+  sass/opcodes.cpp sass/decode.cpp sass/notation.cpp sass/program.cpp sass/facts.cpp sass/roles.cpp
+  sass/arithmetic_idioms.cpp sass/structural_idioms.cpp sass/machine.cpp sass/operations.cpp sass/flow.cpp
+  sass/trips.cpp sass/accesses.cpp sass/rehearsal.cpp)
+set_target_properties(sass PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
 bundled_plugin(ncu readers
   SOURCES ncu.cpp profile.cpp metric_names.cpp code.cpp source_files.cpp
-          report.cpp result.cpp modules.cpp cubin.cpp
+          report.cpp result.cpp modules.cpp cubin.cpp analyses.cpp cubin_reader.cpp
           text.cpp cells.cpp raw_page.cpp readings.cpp details_page.cpp plain_page.cpp source_page.cpp
-  LIBRARIES PkgConfig::LIBDW)
+  LIBRARIES sass PkgConfig::LIBDW)
 target_include_directories(ncu SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

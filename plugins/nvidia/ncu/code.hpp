@@ -26,6 +26,8 @@ public:
     /// Whether it is one of CUDA's or the system's headers, by configs/nvidia/system-headers.yaml.
     bool is_system(std::int32_t file) const { return at(file).is_system; }
 
+    /// Also looks for C, C++ and CUDA sources in the folder of this input.
+    void look_beside(const std::string& input);
     /// The whole text, as a report holds it.
     void set_content(std::int32_t file, std::string_view content);
     /// One line, as a source page shows it.
@@ -49,9 +51,13 @@ private:
     void search_roots(std::int32_t file);
 
     Context* context_;
+    std::string own_folder_;
     std::deque<File> files_;
     TextMap<std::int32_t> ids_;
 };
+
+/// Refuses a --source-root that is no folder.
+void check_source_roots(Context& context);
 
 /// An instruction; or, with no address, a whole line of a source page that lists no instructions.
 struct Instruction {

@@ -10,12 +10,14 @@ namespace {
 
 /// The line table is not relocated, so every function in it starts at 0. Each gets a slot of addresses to itself.
 constexpr unsigned slot_bits = 32;
+constexpr unsigned kernel_flag = 0x10;
 
 struct Symbol {
     std::string_view name;
     std::size_t section = 0;
     std::uint64_t offset = 0;
     bool is_function = false;
+    bool is_kernel = false;
 };
 
 struct ElfSection {
@@ -64,7 +66,7 @@ std::vector<Symbol> read_symbols(Elf* elf, const std::vector<ElfSection>& sectio
          table != nullptr && gelf_getsym(table->data, static_cast<int>(symbols.size()), &symbol) != nullptr;) {
         symbols.push_back({string_at(elf, table->header.sh_link, symbol.st_name),
                            symbol.st_shndx < sections.size() ? symbol.st_shndx : 0U, symbol.st_value,
-                           GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
+                           GELF_ST_TYPE(symbol.st_info) == STT_FUNC, (symbol.st_other & kernel_flag) != 0});
     }
     return symbols;
 }
@@ -157,6 +159,57 @@ void read_lines(Elf* elf, const std::vector<Symbol>& slots, SourceFiles& files, 
     }
 }
 
+template <class Number> Number number_at(std::string_view bytes, std::size_t offset) {
+    Number number = 0;
+    if (offset + sizeof number <= bytes.size()) {
+        std::memcpy(&number, &bytes[offset], sizeof number);
+    }
+    return number;
+}
+
+/// An attribute is a format, a name and 16 bits: its value, or the length of the value that follows.
+template <class Visit> void each_attribute(std::string_view bytes, const Visit& visit) {
+    constexpr char has_length = 4;
+    for (std::size_t at = 0; at + 4 <= bytes.size(); at += 4) {
+        if (bytes[at] == has_length) {
+            const std::string_view value = bytes.substr(at + 4, number_at<std::uint16_t>(bytes, at + 2));
+            visit(bytes[at + 1], value);
+            at += value.size();
+        }
+    }
+}
+
+/// CUDA 12.8 began a version of the format that has it in the second byte of the flags.
+unsigned arch_of(Elf* elf) {
+    GElf_Ehdr header;
+    if (gelf_getehdr(elf, &header) == nullptr) {
+        return 0;
+    }
+    return (header.e_flags >> (header.e_ident[EI_ABIVERSION] >= 8 ? 8U : 0U)) & 0xffU;
+}
+
+/// A function's attributes and shared memory are in sections that are named after it, as its code is.
+void join_sections(const std::vector<ElfSection>& named, std::vector<Cubin::Section>& sections) {
+    std::unordered_map<std::string_view, std::size_t> index_of;
+    for (std::size_t index = 0; index < named.size(); ++index) {
+        index_of.emplace(named[index].name, index);
+    }
+    for (std::size_t index = 0; index < named.size(); ++index) {
+        const std::string_view name = named[index].name;
+        const std::size_t dot = name.find('.', std::string_view(".nv.").size());
+        const bool is_info = name.starts_with(".nv.info.");
+        if (!is_info && !name.starts_with(".nv.shared.")) {
+            continue;
+        }
+        const auto code = index_of.find(".text" + std::string(name.substr(dot)));
+        if (code != index_of.end() && is_info) {
+            sections[code->second].attributes = sections[index].machine_code;
+        } else if (code != index_of.end()) {
+            sections[code->second].shared_bytes = named[index].header.sh_size;
+        }
+    }
+}
+
 } // namespace
 
 std::span<const Cubin::LineStart> Cubin::Section::lines_at(std::uint64_t offset) const {
@@ -167,7 +220,8 @@ std::span<const Cubin::LineStart> Cubin::Section::lines_at(std::uint64_t offset)
     return {first, after};
 }
 
-Cubin::Cubin(std::string image, SourceFiles& files) : image_(std::move(image)) {
+Cubin::Cubin(std::string image, std::size_t image_hash, SourceFiles& files)
+    : image_(std::move(image)), hash_(image_hash) {
     [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(image_.data(), image_.size()), elf_end);
     if (!elf || elf_kind(elf.get()) != ELF_K_ELF) {
@@ -177,11 +231,23 @@ Cubin::Cubin(std::string image, SourceFiles& files) : image_(std::move(image)) {
     const auto symbols = read_symbols(elf.get(), sections);
     for (const ElfSection& section : sections) {
         const std::size_t start = std::min<std::size_t>(section.header.sh_offset, image_.size());
-        sections_.push_back({std::string_view(image_).substr(start, section.header.sh_size), {}});
+        sections_.emplace_back().machine_code = std::string_view(image_).substr(start, section.header.sh_size);
+        common_attributes_ = section.name == ".nv.info" ? sections_.back().machine_code : common_attributes_;
     }
-    for (const Symbol& symbol : symbols) {
-        if (symbol.is_function && symbol.section != 0) {
-            functions_.emplace(symbol.name, Function{&sections_[symbol.section], symbol.offset});
+    join_sections(sections, sections_);
+    arch_ = arch_of(elf.get());
+    // Only -G says which register holds each variable. Some compilers write .debug_info for optimised code too.
+    is_debug_build_ = find_section(sections, ".nv_debug_info_reg_sass") != nullptr;
+    for (std::size_t index = 0; index < symbols.size(); ++index) {
+        const Symbol& symbol = symbols[index];
+        if (!symbol.is_function || symbol.section == 0) {
+            continue;
+        }
+        const auto [kept, is_new] =
+            functions_.emplace(symbol.name, Function{&sections_[symbol.section], symbol.offset, index});
+        sections_[symbol.section].routines.push_back({symbol.offset, kept->first});
+        if (symbol.is_kernel && is_new) {
+            kernels_.emplace_back(kept->first);
         }
     }
     if (const auto slots = relocate_lines(sections, symbols); slots.size() > 1) {
@@ -192,6 +258,38 @@ Cubin::Cubin(std::string image, SourceFiles& files) : image_(std::move(image)) {
 std::optional<Cubin::Function> Cubin::function(std::string_view mangled_name) const {
     const auto found = functions_.find(mangled_name);
     return found == functions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Cubin::Attributes Cubin::attributes(const Function& function) const {
+    enum Name : char {
+        most_threads = 0x05,
+        parameter_bank = 0x0a,
+        required_block = 0x10,
+        parameter = 0x17,
+        registers = 0x2f
+    };
+    Attributes found;
+    std::uint32_t first_parameter = 0;
+    each_attribute(function.section->attributes, [&](char name, std::string_view value) {
+        const auto word = [&](std::size_t index) { return number_at<std::uint32_t>(value, 4 * index); };
+        switch (name) {
+        case most_threads: found.most_threads = word(0) * word(1) * word(2); break;
+        case required_block: found.required_block = {word(0), word(1), word(2)}; break;
+        case parameter_bank: first_parameter = word(1) & 0xffffU; break;
+        case parameter: found.parameters.push_back({word(1) >> 16U, word(2) >> 18U}); break;
+        default: break;
+        }
+    });
+    for (auto& one : found.parameters) {
+        one.offset += first_parameter;
+    }
+    std::ranges::sort(found.parameters, {}, &sass::Kernel::Parameter::offset);
+    each_attribute(common_attributes_, [&](char name, std::string_view value) {
+        if (name == registers && number_at<std::uint32_t>(value, 0) == function.symbol) {
+            found.registers = number_at<std::uint32_t>(value, 4);
+        }
+    });
+    return found;
 }
 
 } // namespace stallscope::ncu

@@ -177,7 +177,7 @@ void Modules::add(std::uint64_t process, std::string_view message) {
     });
 }
 
-const Layout* Modules::layout_of(ModuleKey key, const CodeRecord& record, std::uint64_t kernel_address) {
+const Modules::Module* Modules::loaded_module(ModuleKey key, const CodeRecord& record, std::uint64_t kernel_address) {
     // A block of sources need not name its process.
     const auto found = modules_.contains(key) ? modules_.find(key) : modules_.lower_bound({key.reference, 0});
     if (found == modules_.end() || found->first.reference != key.reference) {
@@ -185,7 +185,7 @@ const Layout* Modules::layout_of(ModuleKey key, const CodeRecord& record, std::u
     }
     Module& module = found->second;
     if (!module.cubin) {
-        module.cubin = std::make_unique<Cubin>(std::move(module.image), *files_);
+        module.cubin = std::make_unique<Cubin>(std::move(module.image), module.image_hash, *files_);
     }
     module.loaded.emplace_back(record.mangled_name, kernel_address);
     for (const auto& [name, address] : std::exchange(module.loaded, {})) {
@@ -193,21 +193,39 @@ const Layout* Modules::layout_of(ModuleKey key, const CodeRecord& record, std::u
             module.layout[address - function->offset] = function->section;
         }
     }
-    return &module.layout;
+    return &module;
 }
 
 Layout Modules::layout(const CodeRecord& record, std::uint64_t kernel_address,
                        const std::vector<std::uint64_t>& addresses) {
     Layout used;
     for (const ModuleKey& key : record.modules) {
-        const Layout* whole = layout_of(key, record, kernel_address);
+        const Module* whole = loaded_module(key, record, kernel_address);
         for (auto address = addresses.begin(); whole != nullptr && address != addresses.end(); ++address) {
-            if (const auto* section = section_at(*whole, *address)) {
+            if (const auto* section = section_at(whole->layout, *address)) {
                 used.insert(*section);
             }
         }
     }
     return used;
+}
+
+std::optional<LoadedKernel> Modules::kernel(const CodeRecord& record) {
+    if (record.mangled_name.empty() || record.modules.empty()) {
+        return std::nullopt;
+    }
+    const auto metric =
+        std::ranges::find(record.metrics, kernel_address_metric, [](const auto& one) { return one.first; });
+    std::uint64_t address = metric != record.metrics.end() ? first_address(metric->second) : 0;
+    const Module* module = loaded_module(record.modules.front(), record, address);
+    const auto function = module != nullptr ? module->cubin->function(record.mangled_name) : std::nullopt;
+    if (!function) {
+        return std::nullopt;
+    }
+    for (auto place = module->layout.begin(); address == 0 && place != module->layout.end(); ++place) {
+        address = place->second == function->section ? place->first + function->offset : 0;
+    }
+    return LoadedKernel{module->cubin.get(), *function, address};
 }
 
 Code Modules::code(const CodeRecord& record, bool has_fixed_width) {

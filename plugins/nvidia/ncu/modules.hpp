@@ -1,7 +1,7 @@
 // The code of a report: its embedded modules, and each launch's per-instruction metrics laid over them.
 #pragma once
 
-#include "cubin.hpp"
+#include "analyses.hpp"
 
 #include <map>
 
@@ -34,6 +34,8 @@ public:
     /// Takes a block's source message.
     void add(std::uint64_t process, std::string_view message);
     Code code(const CodeRecord& record, bool has_fixed_width);
+    /// Nothing for a range of launches, or if the report does not hold the module.
+    std::optional<LoadedKernel> kernel(const CodeRecord& record);
 
 private:
     struct Module {
@@ -44,7 +46,8 @@ private:
         Layout layout;
     };
 
-    const Layout* layout_of(ModuleKey key, const CodeRecord& record, std::uint64_t kernel_address);
+    /// With its cubin read, and the record's kernel in its layout.
+    const Module* loaded_module(ModuleKey key, const CodeRecord& record, std::uint64_t kernel_address);
     /// The sections that hold any of the addresses. A library's module may have thousands of others.
     Layout layout(const CodeRecord& record, std::uint64_t kernel_address, const std::vector<std::uint64_t>& addresses);
 

@@ -1,11 +1,11 @@
 // The reader of Nsight Compute's reports and text exports.
+#include "cubin_reader.hpp"
 #include "report.hpp"
 #include "text.hpp"
 
 #include <stallscope/plugin.hpp>
 #include <stallscope/symbols.hpp>
 
-#include <filesystem>
 #include <numeric>
 #include <set>
 
@@ -95,13 +95,7 @@ void add_to_launches(Context& context, std::vector<KernelCode>& kernels, const s
 
 class NcuReader : public Reader {
 public:
-    explicit NcuReader(Context& context) {
-        for (const std::string& root : context.option("source_root").strings()) {
-            if (std::error_code ignored; !std::filesystem::is_directory(root, ignored)) {
-                throw InputError(root, "--source-root: no such folder");
-            }
-        }
-    }
+    explicit NcuReader(Context& context) { check_source_roots(context); }
 
     static Spec spec() {
         return {
@@ -111,7 +105,7 @@ public:
                         {"source_root", "path[]", "folders to search for source files that the input does not hold"},
                         {"nvtx", "text[]", "keep the launches inside an NVTX range of one of these names"},
                         {"id", "integer", "keep the launch with this ID in Nsight Compute"}},
-            .makes = {"launches", "counters", "opcodes", "lines", "sass", "source"},
+            .makes = {"launches", "counters", "opcodes", "lines", "sass", "source", "code"},
             .pipeline = "nvidia"};
     }
 
@@ -162,4 +156,4 @@ private:
 } // namespace
 } // namespace stallscope::ncu
 
-STALLSCOPE_PLUGINS(stallscope::ncu::NcuReader)
+STALLSCOPE_PLUGINS(stallscope::ncu::NcuReader, stallscope::ncu::CubinReader)

@@ -148,6 +148,9 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
                   architecture(value(launch, major_metric), value(launch, minor_metric)), duration,
                   launch.id.value_or(static_cast<std::int64_t>(number)), shape_text(launch.grid),
                   shape_text(launch.block), known(launch.process), launch.stream);
+    if (launch.code) {
+        launches_.describe("keys", Json::list({"code"})).put(row, {"code", Type::int64}, launch.code);
+    }
     if (!launch.nvtx.empty()) {
         launches_.put(row, {"nvtx", Type::text}, join(launch.nvtx, "/"));
     }

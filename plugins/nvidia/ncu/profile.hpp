@@ -17,7 +17,8 @@ struct Launch {
     std::optional<std::int64_t> invocations; ///< how many launches a summary averages
     std::vector<std::string> nvtx;
     std::vector<std::pair<std::string, double>> opcodes;
-    std::vector<double> counters; ///< by `Profile::counter`
+    std::vector<double> counters;     ///< by `Profile::counter`
+    std::optional<std::int64_t> code; ///< its rows in the table of that name
 
     /// The first value of a counter stays.
     void set(std::size_t counter, double value) {

@@ -100,7 +100,7 @@ class ReportReader {
 public:
     ReportReader(Context& context, const std::string& path, Profile& profile)
         : context_(&context), path_(path), profile_(&profile), messages_(context, path),
-          modules_(profile.code().files()) {}
+          modules_(profile.code().files()), analyses_(context, path, profile.code().files()) {}
 
     void read() {
         bool is_whole = false;
@@ -120,6 +120,9 @@ public:
                                       std::to_string(results_.size()));
         }
         add_launches();
+        if (analyses_.lacks_lines() && profile_->code().empty()) {
+            context_->note(path_, "no source lines; compile with nvcc -lineinfo");
+        }
     }
 
 private:
@@ -215,6 +218,15 @@ private:
         if (profile_->wants(number, launch)) {
             Code code = modules_.code(record, has_fixed_width);
             profile_->code().add(number, code);
+            analyse_code(launch, record);
+        }
+    }
+
+    void analyse_code(Launch& launch, const CodeRecord& record) {
+        const auto kernel = modules_.kernel(record);
+        const auto shape = shape_of(launch.block, launch.grid);
+        if (kernel && shape) {
+            launch.code = analyses_.code_of(*kernel, *shape, launch.kernel);
         }
     }
 
@@ -246,6 +258,7 @@ private:
     Messages messages_;
     MetricNames names_;
     Modules modules_;
+    Analyses analyses_;
     std::deque<Unnamed> results_;
     std::size_t resolved_ = 0;
 };

@@ -15,6 +15,18 @@ template <class Lines> auto line_at_or_after(Lines& lines, std::int32_t number) 
 
 } // namespace
 
+void check_source_roots(Context& context) {
+    for (const std::string& root : context.option("source_root").strings()) {
+        if (std::error_code ignored; !std::filesystem::is_directory(root, ignored)) {
+            throw InputError(root, "--source-root: no such folder");
+        }
+    }
+}
+
+void SourceFiles::look_beside(const std::string& input) {
+    own_folder_ = (std::filesystem::path(".") / input).parent_path().lexically_normal().string();
+}
+
 std::int32_t SourceFiles::id(std::string_view path) {
     if (const auto found = ids_.find(path); found != ids_.end()) {
         return found->second;
@@ -57,7 +69,12 @@ void SourceFiles::set_line(SourceLine where, std::string_view text) {
 
 /// The path is the profiled machine's, so its longest ending that exists under a root wins. It never leaves a root.
 void SourceFiles::search_roots(std::int32_t file) {
-    const auto roots = context_->option("source_root").strings();
+    auto roots = context_->option("source_root").strings();
+    const auto has_ending = [&](std::string_view ending) { return path(file).ends_with(ending); };
+    if (!own_folder_.empty() &&
+        std::ranges::any_of(std::array{".cu", ".cuh", ".h", ".hpp", ".cpp", ".cc"}, has_ending)) {
+        roots.push_back(own_folder_);
+    }
     const auto parts = split(path(file), '/');
     for (auto first = parts.begin(); first != parts.end() && !roots.empty(); ++first) {
         const std::span ending(first, parts.end());
