@@ -81,6 +81,27 @@ bool is_garbled(std::string_view cell) {
     return !means_absent(figure) && !figure.ends_with("inf");
 }
 
+bool is_numeric(std::string_view metric, std::string_view unit) {
+    constexpr std::array rollups{".sum", ".avg", ".min", ".max", ".ratio", ".pct"};
+    return !unit.empty() || std::ranges::any_of(rollups, [&](const char* rollup) { return contains(metric, rollup); });
+}
+
+bool is_spreadsheet_error(std::string_view cell) {
+    return (cell.starts_with('#') || cell.starts_with("Err:")) && !means_absent(cell);
+}
+
+bool tells_of_failure(std::string_view metric, std::string_view cell) {
+    const std::string_view figure = without_instances(cell);
+    const bool is_time = metric.starts_with("gpu__time_duration") || metric == "gpc__cycles_elapsed.max";
+    return (is_time || cell.starts_with("(!)")) &&
+           (equal_ignoring_case(figure, "nan") || equal_ignoring_case(figure, "-nan"));
+}
+
+Unit printed_unit(std::string_view text) {
+    const bool in_capitals = text != "SM" && std::ranges::none_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
+    return in_capitals ? parse_unit(to_lower(text)) : parse_unit(text);
+}
+
 std::vector<std::int64_t> integers_in(std::string_view text) {
     std::vector<std::int64_t> integers;
     const char* const end = text.data() + text.size();
@@ -116,6 +137,8 @@ LaunchColumns::LaunchColumns(const CsvRow& header) {
     id_ = named({"ID"});
     process_id_ = named({"Process ID"});
     process_ = named({"Process Name", "Process"});
+    host_ = named({"Host Name"});
+    gpu_ = named({"Device", "Device ID"});
     kernel_ = named({"Kernel Name", "Demangled Name", "Function Name", "Mangled Name"});
     device_ = named({device_name_metric, "Device Name", "Device"});
     capability_ = named({"CC"});
@@ -141,7 +164,7 @@ bool LaunchColumns::fits(const CsvRow& row) const {
 
 std::string LaunchColumns::key(const CsvRow& row) const {
     if (id_ != CsvReader::missing) {
-        return join(std::array{row[id_], row[process_id_], row[kernel_]}, "\n");
+        return join(std::array{row[id_], row[process_id_], row[host_], row[gpu_], row[device_], row[capability_], row[kernel_]}, "\n");
     }
     std::string key;
     for (const std::size_t column : all_) {
@@ -167,6 +190,8 @@ Launch LaunchColumns::read(const CsvRow& row) const {
     launch.block = shape(block_);
     const std::string_view process = row[process_]; // the GUI writes "[1234] name"
     launch.process = trim(process.substr(process.starts_with('[') ? process.find(']') + 1 : 0));
+    launch.process_id = parse_integer(process.starts_with('[') ? process.substr(1, process.find(']') - 1) : row[process_id_]);
+    launch.gpu = parse_integer(row[gpu_]);
     launch.stream = parse_integer(row[stream_]);
     launch.invocations = parse_integer(row[invocations_]);
     add_ranges(launch.nvtx, row[started_ranges_], 2);

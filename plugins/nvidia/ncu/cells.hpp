@@ -5,6 +5,7 @@
 #include "profile.hpp"
 
 #include <stallscope/csv.hpp>
+#include <stallscope/units.hpp>
 
 namespace stallscope::ncu {
 
@@ -34,6 +35,15 @@ private:
 /// Whether a cell that gives no figure was meant to: it is neither absent nor just a list of instances.
 bool is_garbled(std::string_view cell);
 
+/// Whether a metric always has a number, so that other text in its cell is damage.
+bool is_numeric(std::string_view metric, std::string_view unit);
+/// `#VALUE!`, `####` or `Err:502`.
+bool is_spreadsheet_error(std::string_view cell);
+/// Whether the cell says that the profiler failed to measure. A plain `nan` may be an honest 0/0, but not in a time.
+bool tells_of_failure(std::string_view metric, std::string_view cell);
+/// Also of a unit that has been put in capitals.
+Unit printed_unit(std::string_view text);
+
 /// The whole numbers in "(256, 1, 1)" or "8.6".
 std::vector<std::int64_t> integers_in(std::string_view text);
 
@@ -59,7 +69,7 @@ public:
 
 private:
     std::vector<std::size_t> all_; ///< those below that exist
-    std::size_t id_, process_id_, process_, kernel_, device_, capability_, grid_, block_, stream_, invocations_,
+    std::size_t id_, process_id_, process_, host_, kernel_, device_, gpu_, capability_, grid_, block_, stream_, invocations_,
         pushed_ranges_, started_ranges_, summarised_ranges_;
 };
 

@@ -10,7 +10,7 @@ public:
         : file_(&file), separator_(separator), launch_(header), table_(header.find("Body Item Label")),
           label_(header.find("Metric Name")), unit_(header.find("Metric Unit")),
           value_(header.find(header.has("Metric Value") ? "Metric Value" : "Average")),
-          advice_(header.find("Rule Description")), readings_(file) {}
+          least_(header.find("Minimum")), greatest_(header.find("Maximum")), advice_(header.find("Rule Description")), readings_(file) {}
 
     bool take(const TextLine& line) override {
         const CsvLine split(line.text, separator_);
@@ -37,6 +37,9 @@ public:
             readings_.begin(launch_.read(row));
         }
         readings_.add(row[table_], row[label_], row[unit_], row[value_], line.number);
+        if (least_ != CsvReader::missing) {
+            readings_.add_extremes(row[least_], row[greatest_], line.number);
+        }
         return true;
     }
 
@@ -46,7 +49,7 @@ private:
     TextFile* file_;
     char separator_;
     LaunchColumns launch_;
-    std::size_t table_, label_, unit_, value_, advice_;
+    std::size_t table_, label_, unit_, value_, least_, greatest_, advice_;
     std::string key_;
     Readings readings_;
 };

@@ -21,7 +21,7 @@ std::optional<std::string_view> own_name(std::string_view label) {
     if (const std::size_t open = label.rfind(" ("); open != std::string_view::npos && label.ends_with(')')) {
         label = label.substr(open + 2, label.size() - open - 3);
     }
-    const bool per_instruction = label.starts_with("memory_") || contains(label, "inst_executed");
+    const bool per_instruction = to_lower(label).starts_with("memory_") || contains(to_lower(label), "inst_executed");
     return !contains(label, " ") && (contains(label, "__") || per_instruction) ? std::optional(label) : std::nullopt;
 }
 
@@ -49,7 +49,8 @@ std::string_view unit_of_metric(std::string_view name) {
 std::string in_own_case(std::string_view metric) {
     const std::string_view head = metric.substr(0, metric.find("__"));
     const std::string_view unit = head.substr(head.find_last_of(".:") + 1);
-    return contains(metric, "__") && to_lower(unit) != unit ? to_lower(metric) : std::string(metric);
+    const bool in_capitals = std::ranges::none_of(metric, [](char c) { return c >= 'a' && c <= 'z'; });
+    return (contains(metric, "__") ? to_lower(unit) != unit : in_capitals) ? to_lower(metric) : std::string(metric);
 }
 
 void DisplayNames::load() {

@@ -2,7 +2,9 @@
 
 #include "metric_names.hpp"
 
+#include <stallscope/display.hpp>
 #include <stallscope/suggest.hpp>
+#include <stallscope/trust.hpp>
 
 namespace stallscope::ncu {
 namespace {
@@ -144,8 +146,11 @@ void Profile::complete(Launch& launch) {
 void Profile::add_launch_row(std::size_t number, const Launch& launch) {
     const std::size_t row = launches_[0].size();
     const double duration = duration_ns(*this, launch);
+    const double cycles =
+        first_value(*this, launch, {"gpc__cycles_elapsed.max", "sm__cycles_elapsed.max", "sm__cycles_elapsed.avg"});
     launches_.add(number, launch.kernel, known(launch.device),
-                  architecture(value(launch, major_metric), value(launch, minor_metric)), duration,
+                  architecture(value(launch, major_metric), value(launch, minor_metric)),
+ duration > 0 ? duration : absent_number,
                   launch.id.value_or(static_cast<std::int64_t>(number)), shape_text(launch.grid),
                   shape_text(launch.block), known(launch.process), launch.stream);
     if (launch.code) {
@@ -154,13 +159,52 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
     if (!launch.nvtx.empty()) {
         launches_.put(row, {"nvtx", Type::text}, join(launch.nvtx, "/"));
     }
+    for (const auto& [name, id] : {std::pair("process_id", launch.process_id), {"gpu", launch.gpu}}) {
+        if (id) {
+            launches_.put(row, {name, Type::int64, "id"}, id);
+        }
+    }
     if (launch.invocations) {
         launches_.put(row, {"invocations", Type::int64}, launch.invocations);
+        launches_.put(row, {"min_ns", Type::real, "ns", "measured"}, launch.min_ns);
+        launches_.put(row, {"max_ns", Type::real, "ns", "measured"}, launch.max_ns);
     }
-    const double cycles =
-        first_value(*this, launch, {"gpc__cycles_elapsed.max", "sm__cycles_elapsed.max", "sm__cycles_elapsed.avg"});
-    if (!std::isnan(cycles)) {
+    if (cycles > 0) {
         launches_.put(row, {"cycles", Type::real, "cycle", "measured"}, cycles);
+    }
+    if (launch.debug_build) {
+        mark("debug_build", debug_builds_, number, launch);
+    }
+    if (launch.failed || duration <= 0 || cycles <= 0) { // no kernel runs in no time
+        mark("failed", failures_, number, launch);
+    }
+    if (launch.unfinished) {
+        launches_.put(row, {"unfinished", Type::int8}, 1);
+    }
+}
+
+void Profile::mark(const char* column, Doubt& doubt, std::size_t number, const Launch& launch) {
+    launches_.put(launches_[0].size() - 1, {column, Type::int8}, 1);
+    if (entries_[number].wanted && doubt.launches++ == 0) {
+        doubt.first_kernel = launch.kernel;
+    }
+}
+
+void Profile::warn_of_doubts(const std::string& path) const {
+    const auto named = [](const Doubt& doubt) {
+        return shortened(doubt.first_kernel, 60) +
+               (doubt.launches > 1 ? " (the first of " + std::to_string(doubt.launches) + " such launches)" : "");
+    };
+    if (debug_builds_.launches != 0) {
+        distrust(*context_, path,
+                 named(debug_builds_) + " was compiled in debug mode (-G), which turns optimisation off; build with "
+                                        "-lineinfo in place of -G, and profile again");
+    }
+    if (failures_.launches != 0) {
+        distrust(*context_, path,
+                 "the measurement failed for " + named(failures_) +
+                     ": the profiler gives nan or 0 in place of figures; check that the kernel runs without error "
+                     "and that nothing else profiles the GPU, then profile again");
     }
 }
 
@@ -228,6 +272,7 @@ void Profile::finish(const std::string& path) {
         refuse_filters(path);
     }
     flush();
+    warn_of_doubts(path);
     code_.finish(path);
     if (!ranges_seen_.empty()) {
         context_->show(View("table", "nvtx", "launches", "Launches and their NVTX ranges")

@@ -13,8 +13,15 @@ struct Launch {
     std::vector<std::int64_t> grid;       ///< x, y and z, or empty
     std::vector<std::int64_t> block;
     std::string process;
+    std::optional<std::int64_t> process_id;
+    std::optional<std::int64_t> gpu; ///< as its process numbers them
     std::optional<std::int64_t> stream;
     std::optional<std::int64_t> invocations; ///< how many launches a summary averages
+    double min_ns = absent_number;           ///< of those launches
+    double max_ns = absent_number;
+    bool debug_build = false;
+    bool failed = false;     ///< the profiler printed that it could not measure
+    bool unfinished = false; ///< the input breaks off in it
     std::vector<std::string> nvtx;
     std::vector<std::pair<std::string, double>> opcodes;
     std::vector<double> counters;     ///< by `Profile::counter`
@@ -62,6 +69,14 @@ private:
         std::vector<double>* cells = nullptr; ///< from its first value on, so that text metrics get no column
     };
 
+    /// The launches that one warning is about.
+    struct Doubt {
+        std::size_t launches = 0;
+        std::string first_kernel;
+    };
+
+    void mark(const char* column, Doubt& doubt, std::size_t number, const Launch& launch);
+    void warn_of_doubts(const std::string& path) const;
     bool passes_filters(std::size_t number, const Launch& launch) const;
     void complete(Launch& launch);
     void add_launch_row(std::size_t number, const Launch& launch);
@@ -75,6 +90,8 @@ private:
     std::vector<Entry> entries_;
     TextMap<bool> ranges_seen_;
     std::size_t kept_ = 0;
+    Doubt debug_builds_;
+    Doubt failures_;
 
     TextMap<std::size_t> positions_;
     std::vector<Counter> known_;

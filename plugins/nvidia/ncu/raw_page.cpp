@@ -1,8 +1,6 @@
 // Pages that give each launch's metrics together: a row each, or in the GUI's export a column each.
 #include "text.hpp"
 
-#include <stallscope/units.hpp>
-
 namespace stallscope::ncu {
 namespace {
 
@@ -21,13 +19,13 @@ public:
         const bool has_labels = !header.has("Kernel Name"); // only the GUI names a column "Duration"
         for (std::size_t column = 0; column < width_; ++column) {
             const Heading heading(header[column]);
-            const Unit unit = parse_unit(heading.unit.empty() ? units[column] : heading.unit);
+            const Unit unit = printed_unit(heading.unit.empty() ? units[column] : heading.unit);
             const std::string name =
                 has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
             if (launch_.includes(column) || !contains(name, "_") || contains(name, " ") || is_category(name)) {
                 continue;
             }
-            metrics_.push_back({column, file.profile.counter(name, unit.base), unit.power, !unit.base.empty(), name});
+            metrics_.push_back({column, file.profile.counter(name, unit.base), unit.power, is_numeric(name, unit.base), name});
             counter_count_ = std::max(counter_count_, metrics_.back().counter + 1);
             opcodes_ = name == opcodes_metric ? column : opcodes_;
             if (name.starts_with("gpu__time_duration") && unit.base.empty()) {
@@ -58,7 +56,9 @@ public:
             const std::string_view cell = row.cells[metric.column];
             if (const double value = file_->numbers.figure(cell, metric.power); !std::isnan(value)) {
                 launch.counters[metric.counter] = value;
-            } else if (metric.has_unit && parsed.damage.empty() && is_garbled(cell)) {
+            } else if (tells_of_failure(metric.name, cell)) {
+                launch.failed = true;
+            } else if (parsed.damage.empty() && (metric.is_numeric ? is_garbled(cell) : is_spreadsheet_error(cell))) {
                 parsed.damage = metric.name + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
             }
         }
@@ -71,7 +71,7 @@ public:
             file_->skip(parsed.line, std::move(parsed.damage));
         }
         if (parsed.launch) {
-            file_->profile.add(std::move(*parsed.launch));
+            file_->add(std::move(*parsed.launch));
         }
     }
 
@@ -80,7 +80,7 @@ private:
         std::size_t column;
         std::size_t counter;
         int power;
-        bool has_unit; ///< and so holds no text
+        bool is_numeric;
         std::string name;
     };
 

@@ -1,15 +1,13 @@
 #include "readings.hpp"
 
-#include <stallscope/units.hpp>
-
 namespace stallscope::ncu {
 
 const Readings::Meaning& Readings::meaning(std::string_view table, std::string_view label, std::string_view unit) {
     const auto [found, added] = meanings_.try_emplace(join(std::array{table, label, unit}, "\n"));
     if (added) {
-        const Unit parsed = parse_unit(unit);
+        const Unit parsed = printed_unit(unit);
         const std::string metric = file_->names.metric(label, parsed.base, table);
-        found->second = {metric, file_->profile.counter(metric, parsed.base), parsed.power, !unit.empty(),
+        found->second = {metric, file_->profile.counter(metric, parsed.base), parsed.power, is_numeric(metric, unit),
                          !contains(label, "__")};
         has_labels_ = has_labels_ || found->second.is_label;
         has_stalls_ = has_stalls_ || contains(metric, "_issue_stalled_");
@@ -38,6 +36,17 @@ void Readings::add(std::string_view table, std::string_view label, std::string_v
             file_->numbers.observe(cell, meant.power);
         }
         pending_.back().readings.push_back({&meant, std::string(cell), line});
+    }
+}
+
+void Readings::add_extremes(std::string_view least, std::string_view greatest, std::size_t line) {
+    if (pending_.empty() || pending_.back().readings.empty()) {
+        return;
+    }
+    std::vector<Reading>& readings = pending_.back().readings;
+    if (const Meaning* meant = readings.back().meaning; readings.back().line == line && meant->metric == "gpu__time_duration.sum") {
+        readings.push_back({meant, std::string(least), line, &Launch::min_ns});
+        readings.push_back({meant, std::string(greatest), line, &Launch::max_ns});
     }
 }
 
@@ -94,10 +103,14 @@ void Readings::tell_elapsed_from_active(Launch& launch) {
 }
 
 void Readings::convert(Pending& pending) {
-    for (const auto& [meant, cell, line] : pending.readings) {
-        if (const double value = file_->numbers.figure(cell, meant->power); !std::isnan(value)) {
+    for (const auto& [meant, cell, line, extreme] : pending.readings) {
+        if (const double value = file_->numbers.figure(cell, meant->power); extreme != nullptr) {
+            pending.launch.*extreme = value;
+        } else if (!std::isnan(value)) {
             pending.launch.set(meant->counter, value);
-        } else if (meant->has_unit && is_garbled(cell)) {
+        } else if (tells_of_failure(meant->metric, cell)) {
+            pending.launch.failed = true;
+        } else if (meant->is_numeric ? is_garbled(cell) : is_spreadsheet_error(cell)) {
             file_->skip(line, meant->metric + ", because \"" + cell.substr(0, 40) + "\" is no number");
         }
         if (meant->metric == opcodes_metric && pending.launch.opcodes.empty()) {
@@ -116,7 +129,7 @@ void Readings::flush() {
     for (Pending& pending : std::exchange(pending_, {})) {
         if (!pending.readings.empty()) {
             convert(pending);
-            file_->profile.add(std::move(pending.launch));
+            file_->add(std::move(pending.launch));
         }
     }
 }

@@ -14,6 +14,10 @@ public:
     /// `table` is the title above the row, if any.
     void add(std::string_view table, std::string_view label, std::string_view unit, std::string_view cell,
              std::size_t line);
+    /// The least and greatest of a summary's row, after `add` took its average.
+    void add_extremes(std::string_view least, std::string_view greatest, std::size_t line);
+    /// The launch begun last, if any.
+    Launch* current() { return pending_.empty() ? nullptr : &pending_.back().launch; }
     /// The text of one of the profiler's rules. Some quote exact totals that the page has no row for.
     void add_advice(std::string_view text);
     void finish();
@@ -24,13 +28,14 @@ private:
         std::string metric;
         std::size_t counter = 0;
         int power = 0;
-        bool has_unit = false;
+        bool is_numeric = false;
         bool is_label = false;
     };
     struct Reading {
         const Meaning* meaning;
         std::string cell;
         std::size_t line;
+        double Launch::* extreme = nullptr; ///< where it goes, if it is no counter
     };
     struct Pending {
         Launch launch;

@@ -57,6 +57,7 @@ Result describe_result(const ResultKind& kind, std::string_view message, std::st
     Launch& launch = result.launch;
     launch.kernel = kind.is_kernel() ? kernel_name(message) : kind.name;
     launch.process = base_name(bytes_field(process, process_name));
+    launch.process_id = number_field(process, process_id);
     launch.stream = kind.stream == 0 ? std::nullopt : number_field(message, kind.stream);
     launch.nvtx = open_ranges(bytes_field(message, kind.nvtx), number_field(message, kernel_field::thread).value_or(0));
 

@@ -1,5 +1,7 @@
 #include "text.hpp"
 
+#include "pasted.hpp"
+
 namespace stallscope::ncu {
 namespace {
 
@@ -76,34 +78,8 @@ private:
     std::pair<std::size_t, std::string> warning_;
 };
 
-/// The rank that `srun -l` or `mpirun --tag-output` puts before each line.
-std::string_view rank_tag(std::string_view line) {
-    constexpr std::size_t longest = 32;
-    const std::string_view start = line.substr(0, longest);
-    const std::size_t end = start.find_first_not_of(start.starts_with('[') ? "[0123456789,]" : " 0123456789");
-    if (end == std::string_view::npos || end == 0 || (!is_digit(start[end - 1]) && start[end - 1] != ']')) {
-        return {};
-    }
-    for (const std::string_view mark : {": ", "<stdout>: ", "<stdout>:"}) {
-        if (start.substr(end).starts_with(mark)) {
-            return start.substr(0, end + mark.size());
-        }
-    }
-    return start.substr(end) == ":" ? start : std::string_view();
-}
-
-/// Without the "2026-01-31T10:00:00.123Z " of a CI log.
-std::string_view without_timestamp(std::string_view line) {
-    constexpr std::size_t date = 10;
-    if (line.size() <= date || line[date] != 'T' || line[4] != '-' || !is_digit(line[0])) {
-        return line;
-    }
-    const std::size_t end = line.find_first_not_of("0123456789:.", date + 1);
-    return end != std::string_view::npos && line[end] == 'Z' ? line.substr(std::min(end + 2, line.size())) : line;
-}
-
-std::unique_ptr<Page> page_begun_by(TextFile& file, const TextLine& line, std::string_view process_line) {
-    if (is_plain_heading(line.text)) {
+std::unique_ptr<Page> page_begun_by(TextFile& file, const TextLine& line, std::string_view process_line, bool is_first) {
+    if (is_plain_heading(line.text) || (is_first && is_plain_table_start(line.text))) {
         return plain_page(file, line, process_line);
     }
     if (const auto header = find_csv_header(line.text)) {
@@ -135,8 +111,9 @@ void TextFile::report_skipped() {
 bool looks_like_export(std::string_view text) {
     constexpr std::size_t enough_of_a_header = 4096;
     const auto lines = split(text, '\n');
+    std::string buffer;
     return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) {
-        line = without_timestamp(line);
+        line = as_printed(line, buffer);
         line.remove_prefix(rank_tag(line).size());
         auto header = find_csv_header(line.substr(0, enough_of_a_header));
         if (!header && line.size() > enough_of_a_header && contains(line, "Kernel Name")) { // its columns were sorted
@@ -148,7 +125,7 @@ bool looks_like_export(std::string_view text) {
             return contains(text, "__") || contains(text, "Instructions Executed") || contains(text, "Sampl") ||
                    contains(text, "Demangled Name") || contains(text, "Line No");
         }
-        return header || is_plain_heading(line);
+        return header || is_plain_heading(line) || is_plain_table_start(line);
     });
 }
 
@@ -206,15 +183,18 @@ std::vector<KernelCode> read_text(Context& context, const std::string& path, Pro
     Complaints complaints;
     std::string process_line;
     std::string rank;
+    std::string buffer;
     for (TextLine line; lines.next(line);) {
-        line.text = without_timestamp(line.text);
+        line.text = as_printed(line.text, buffer);
         const std::string_view tag = rank_tag(line.text);
         line.text.remove_prefix(tag.size());
         if (page && trim(tag) == rank && page->take(line)) {
             continue;
         }
         complaints.observe(line);
-        if (auto next = page_begun_by(file, line, process_line)) {
+        if (warns_of_debug_build(line.text)) {
+            file.is_debug_build = true;
+        } else if (auto next = page_begun_by(file, line, process_line, !page)) {
             if (page && trim(tag) != rank) {
                 throw InputError(file.place(line.number),
                                  "the figures of several ranks are mixed here; give each a report of its own, with ncu "

@@ -24,6 +24,10 @@ public:
     TextFile(Context& host, Profile& into, std::string name)
         : context(host), profile(into), path(std::move(name)), names(host) {}
 
+    void add(Launch launch) {
+        launch.debug_build = launch.debug_build || is_debug_build;
+        profile.add(std::move(launch));
+    }
     std::string place(std::size_t line) const { return path + ":" + std::to_string(line); }
     [[noreturn]] void refuse_cut_off(std::size_t line) const;
     /// Counts a row or cell that was skipped. The first of them is reported.
@@ -36,6 +40,7 @@ public:
     NumberStyle numbers;
     DisplayNames names;
     std::vector<KernelCode> kernels;
+    bool is_debug_build = false;  ///< the profiler said so, and not of which launch
     bool told_of_details = false; ///< that they lack the stall breakdown
 
 private:
@@ -90,6 +95,10 @@ std::unique_ptr<Page> source_page(TextFile& file, const TextLine& header, char s
 
 /// What `ncu` prints without `--csv`.
 bool is_plain_heading(std::string_view line);
+/// The start of its tables, which is all that some people paste.
+bool is_plain_table_start(std::string_view line);
+/// The profiler's warning about `nvcc -G`.
+bool warns_of_debug_build(std::string_view line);
 std::unique_ptr<Page> plain_page(TextFile& file, const TextLine& heading, std::string_view process_line);
 
 bool looks_like_export(std::string_view text);

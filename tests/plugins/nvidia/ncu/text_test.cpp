@@ -297,4 +297,74 @@ BOOST_AUTO_TEST_CASE(plain_text_may_have_empty_lines_and_says_when_it_is_cut) {
     BOOST_TEST(read(text + "\n    OPT   Est. Spee").says("cut off"));
 }
 
+BOOST_AUTO_TEST_CASE(pasted_text_gives_the_figures_of_the_intact_text) {
+    const std::string text = read_whole(data_path("pasted.txt"));
+    const Results intact = read(text);
+    BOOST_TEST(counter(intact, "gpc__cycles_elapsed.max") == 300000);
+    BOOST_TEST(counter(intact, "launch__waves_per_multiprocessor") == 3.25);
+    BOOST_TEST(counter(intact, "memory_l1_wavefronts_shared_ideal") == 10);
+    std::string collapsed = text;
+    while (contains(collapsed, "  ")) {
+        collapsed = replace_all(collapsed, "  ", " ");
+    }
+    for (const std::string& pasted : {collapsed, replace_all(collapsed, "\n ", "\n"), replace_all(text, "  ", "\u00a0\u00a0"),
+                                      replace_all(text, "  ", " \u00a0"), "> > " + replace_all(text, "\n", "\n> > ") + "\n"}) {
+        BOOST_TEST(read(pasted).table("counters").json().text() == intact.table("counters").json().text(), pasted);
+    }
+    const std::string nameless = text.substr(text.find('\n') + 1);
+    const Results two = results_of({"analyze", write(nameless + replace_all(nameless, "200.00", "400.00"))});
+    BOOST_TEST(two.row("launches", {{"launch", "1"}})["duration_ns"].number() == 400000);
+    BOOST_TEST(two.says("the line that names the kernel is missing"));
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_measurement_is_distrusted) {
+    for (const std::string& text : {replace_all(read_whole(data_path("pasted.txt")), "  200.00", " (!) nan"),
+                                    raw_header + raw_row(0, "k", R"("nan","nan","nan","nan")"),
+                                    raw_header + raw_row(0, "k", R"("0","0","0","0")"),
+                                    details_header + details_row("Duration", "us", "nan")}) {
+        const Results results = read(text);
+        BOOST_TEST(results.says("Cannot be trusted: the measurement failed"), text);
+        BOOST_TEST(!results.row("launches", {{"failed", "1"}})["duration_ns"]);
+    }
+    BOOST_TEST(!read(raw_header + raw_row(0, "k", R"("1","nan","1","1")")).says("failed"));
+}
+
+BOOST_AUTO_TEST_CASE(the_profilers_warning_of_a_debug_build_is_passed_on) {
+    const std::string warning = "Warning: This kernel was compiled in debug mode. Behavior can differ.\n";
+    const std::string text = read_whole(data_path("pasted.txt"));
+    const Results one = read(text + replace_all(text, "CC 8.6\n", "CC 8.6\n    " + warning) + text);
+    BOOST_TEST(one.row("launches", {{"debug_build", "1"}})["launch"].integer() == 1);
+    BOOST_TEST(one.says("was compiled in debug mode (-G)"));
+    BOOST_TEST(read(warning + two_launches).rows("launches", {{"debug_build", "1"}}).size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_table_that_is_not_closed_is_cut_off) {
+    const std::string text = read_whole(data_path("pasted.txt"));
+    const Results results = read(text.substr(0, text.find("    Duration")));
+    BOOST_TEST(results.says("Cannot be trusted: the text is cut off"));
+    BOOST_TEST(results.row("launches")["unfinished"].integer() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(spreadsheets_errors_and_capitals) {
+    const std::string header = "ID,KERNEL NAME,GPU__TIME_DURATION.SUM,MEMORY_L1_WAVEFRONTS_SHARED,SM__CYCLES_ELAPSED.AVG.PER_SECOND\n"
+                               ",,USECOND,,CYCLE/NSECOND\n";
+    const Results results = read(header + "0,K,2,70,1.5\n1,K,2,#VALUE!,1.5\n");
+    BOOST_TEST(counter(results, "memory_l1_wavefronts_shared") == 70);
+    BOOST_TEST(counter(results, "sm__cycles_elapsed.avg.per_second") == 1.5e9);
+    BOOST_TEST(results.says("\"#VALUE!\" is no number"));
+}
+
+BOOST_AUTO_TEST_CASE(processes_and_gpus_in_one_file_stay_apart) {
+    const Results results = read("ID,Process ID,Host Name,Kernel Name,Device,CC,Metric Name,Metric Unit,Metric Value\n"
+                                 "0,7,a,k,0,8.0,Duration,us,1.00\n0,7,b,k,0,8.0,Duration,us,9.00\n"
+                                 "0,7,b,k,1,9.0,Duration,us,5.00\n");
+    BOOST_TEST(results.table("launches").size() == 3U);
+    BOOST_TEST(results.row("launches", {{"gpu", "1"}, {"process_id", "7"}, {"arch", "sm_90"}})["duration_ns"].number() == 5000);
+}
+
+BOOST_AUTO_TEST_CASE(a_summary_keeps_its_extremes) {
+    const Results results = read_nvidia(data_path("plain.txt"));
+    BOOST_TEST(results.row("launches", {{"min_ns", "1000"}})["max_ns"].number() == 4000);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
