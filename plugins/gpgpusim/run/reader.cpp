@@ -6,6 +6,7 @@
 
 #include <stallscope/display.hpp>
 #include <stallscope/plugin.hpp>
+#include <stallscope/trust.hpp>
 
 namespace stallscope::gpgpusim {
 namespace {
@@ -19,30 +20,35 @@ struct Run {
 };
 
 void add_options(Context& context, const StandardOutput& output) {
-    Rows options("simulator_options", {{"input", Type::text}, {"name", Type::text}, {"value", Type::text}});
-    for (const auto& [name, value] : output.options) {
-        options.add(absent, name, value);
+    Rows options("simulator_options", {{"input", Type::text}, {"name", Type::text}, {"value", Type::text}, {"run", Type::int64, "id"}});
+    for (std::size_t run = 0; run < output.runs.size(); ++run) {
+        for (const auto& [name, value] : output.runs[run].options) {
+            options.add(absent, name, value, run);
+        }
+    }
+    if (options.size() == 0) {
+        return;
     }
     context.append(options);
     context.show(View("table", "simulator-options", "simulator_options", "Simulator options")
                      .per_input()
                      .set("section", "Configuration")
                      .set("order", 200)
-                     .list("columns", {"name", "value"}));
+                     .list("columns", {"name", "value", "run"}));
 }
 
-std::string device_of(const StandardOutput& output) {
-    const double cores = output.option("gpgpu_n_clusters") * output.option("gpgpu_n_cores_per_cluster");
-    const double megahertz = output.option("gpgpu_clock_domains");
+std::string device_of(const Simulation& run) {
+    const double cores = run.option("gpgpu_n_clusters") * run.option("gpgpu_n_cores_per_cluster");
+    const double megahertz = run.option("gpgpu_clock_domains");
     if (is_absent(cores + megahertz)) {
-        return output.simulator;
+        return run.simulator;
     }
-    return output.simulator + ", " + format_number(cores) + " cores at " + format_number(megahertz) + " MHz";
+    return run.simulator + ", " + format_number(cores) + " cores at " + format_number(megahertz) + " MHz";
 }
 
-std::optional<std::string> arch_of(const StandardOutput& output) {
+std::optional<std::string> arch_of(const Simulation& run) {
     const double version =
-        (10 * output.option("gpgpu_compute_capability_major")) + output.option("gpgpu_compute_capability_minor");
+        (10 * run.option("gpgpu_compute_capability_major")) + run.option("gpgpu_compute_capability_minor");
     return version > 0 ? std::optional("sm_" + format_number(version)) : std::nullopt;
 }
 
@@ -57,21 +63,25 @@ Rows launch_rows() {
                              {"block_threads"},
                              {"registers"},
                              {"shared_bytes", Type::real, "byte"},
-                             {"blocks_per_core"}});
+                             {"blocks_per_core"},
+{"run", Type::int64, "id"}});
 }
 
 Launches add_printed_launches(Context& context, const StandardOutput& output) {
-    const double megahertz = output.option("gpgpu_clock_domains");
-    const std::string device = device_of(output);
     Launches launches;
     Rows rows = launch_rows();
     for (const Block& block : output.blocks) {
         launches.push_back({block.kernel, shown_name(context, block.kernel)});
         const double cycles = output.figure(block, "gpu_sim_cycle");
         const Shape& shape = block.shape;
-        rows.add(launches.size() - 1, launches.back().kernel, device, arch_of(output),
+        const Simulation& run = output.runs[block.run];
+        const double megahertz = run.option("gpgpu_clock_domains");
+        rows.add(launches.size() - 1, launches.back().kernel, device_of(run), arch_of(run),
                  megahertz > 0 ? cycles * 1000 / megahertz : absent_number, cycles, shape.blocks, shape.block_threads,
-                 shape.registers, shape.shared_bytes, shape.blocks_per_core);
+                 shape.registers, shape.shared_bytes, shape.blocks_per_core, block.run);
+        if (block.unfinished) {
+            rows.put(launches.size() - 1, {"unfinished", Type::int8}, 1);
+        }
     }
     context.append(rows);
     add_counters(context, output);
@@ -93,8 +103,11 @@ Launches add_implied_launches(Context& context, const Run& run) {
     for (const auto& [symbol, sums] : totals) {
         const std::size_t launch = launches.size();
         launches.push_back({symbol, symbol.empty() ? std::string(whole_run) : shown_name(context, symbol)});
-        rows.add(launch, launches.back().kernel, device_of(run.output), arch_of(run.output), absent,
+        rows.add(launch, launches.back().kernel, device_of(run.output.runs.back()), arch_of(run.output.runs.back()), absent,
                  timed ? run.log->time.cycles().back() : absent_number);
+        if (!run.files.standard_output.empty()) {
+            rows.put(launch, {"unfinished", Type::int8}, 1);
+        }
         counters.put(launch, {"launch", Type::int64}, launch);
         for (std::size_t column = 0; column < sums.size(); ++column) {
             counters.put(launch, {run.statistics.columns[column]}, sums[column]);
@@ -139,7 +152,7 @@ Run load_run(Context& context, const std::string& path) {
     if (!files.standard_output.empty()) {
         run.output = read_standard_output(context, files.standard_output);
         if (run.output.blocks.empty()) {
-            context.warn(files.standard_output, "no kernel has finished: there is no block of figures");
+            distrust(context, files.standard_output, "no kernel has finished: there is no block of figures");
         }
     }
     if (!files.statistics.empty()) {
@@ -202,9 +215,7 @@ public:
         const Run run = load_run(context, path);
         const Launches launches =
             run.output.blocks.empty() ? add_implied_launches(context, run) : add_printed_launches(context, run.output);
-        if (!run.output.options.empty()) {
-            add_options(context, run.output);
-        }
+        add_options(context, run.output);
         if (!run.statistics.modules.empty()) {
             add_line_tables(context, run.files, run.statistics, launches);
         }

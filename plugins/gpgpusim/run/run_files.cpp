@@ -121,7 +121,7 @@ bool is_run_folder(std::string_view folder) {
         if (++opened <= most_opened) {
             std::ifstream(path).read(head.data(), banner_bytes);
         }
-        if (kind_of_name(path) != FileKind::unknown || contains(head, "*** GPGPU-Sim Simulator Version")) {
+        if (kind_of_name(path) != FileKind::unknown || kind_of_text(head) == FileKind::standard_output) {
             return true;
         }
     }
@@ -135,14 +135,14 @@ std::string RunFiles::locate(std::string_view recorded, const std::vector<std::s
         if (is_folder(path)) {
             candidates.push_back(fs::path(path) / fs::path(recorded).relative_path());
             candidates.push_back(fs::path(path) / name);
-        } else if (base_name(path) == name || base_name(path) == name + ".gz") {
+        } else if (base_name(path) == name || without_compression_suffix(base_name(path)) == name) {
             return path;
         }
     }
     const fs::path here(folder);
     candidates.insert(candidates.end(), {here / recorded, here / name, here / ".." / name});
     for (const fs::path& path : candidates) {
-        for (const char* packed : {"", ".gz"}) {
+        for (const char* packed : {"", ".gz", ".zst"}) {
             if (is_code(path) && is_file(path.string() + packed)) {
                 return path.string() + packed;
             }

@@ -4,6 +4,7 @@
 
 #include <stallscope/input.hpp>
 #include <stallscope/numbers.hpp>
+#include <stallscope/trust.hpp>
 
 #include <deque>
 
@@ -105,24 +106,32 @@ public:
 
     StandardOutput parse() {
         for (std::string_view line; lines_.next(line);) {
-            if (lines_.unterminated() && in_block_ && !output_.blocks.back().complete) {
-                break; // its last number may lack digits
+            if (lines_.unterminated() && in_block_ && !line.empty() && (is_digit(line.back()) || !output_.blocks.back().complete)) {
+                stop_early("the file is cut off in this line, which is left out"); // its number may lack digits
+                break;
             }
             take(trim(line));
         }
+        end_run();
         std::erase_if(output_.blocks, [&](const Block& block) { return !is_usable(block); });
         return std::move(output_);
     }
 
 private:
     void take(std::string_view line) {
+        if (is_banner(line) && (has_blocks() || !output_.runs.back().options.empty())) {
+            end_run();
+            output_.runs.emplace_back();
+        }
         shapes_.take(line);
+        follow_progress(line);
         if (line.starts_with("kernel_name") && trim(line.substr(0, line.find('='))) == "kernel_name") {
             const std::string kernel(between(line, "=", ""));
-            output_.blocks.push_back({kernel, lines_.place(), shapes_.next_of(kernel)});
+            output_.blocks.push_back({kernel, lines_.place(), output_.runs.size() - 1, shapes_.next_of(kernel)});
+            running_ = false;
             in_block_ = true;
             channel_.reset();
-        } else if (output_.blocks.empty()) {
+        } else if (!has_blocks()) {
             take_preamble(line);
         } else if (line.starts_with("gpgpu_simulation_time")) {
             in_block_ = false; // the program's own output follows
@@ -131,14 +140,54 @@ private:
         }
     }
 
+    static bool is_banner(std::string_view line) {
+        return line.starts_with("Accel-Sim [build") || contains(line, "GPGPU-Sim Simulator Version");
+    }
+    bool has_blocks() const { return !output_.blocks.empty() && output_.blocks.back().run + 1 == output_.runs.size(); }
+
+    void follow_progress(std::string_view line) {
+        if (line.starts_with("launching kernel name:") ||
+            (line.starts_with("GPGPU-Sim uArch: Shader") && contains(line, " bind to kernel "))) {
+            running_ = true;
+        } else if (line.starts_with("GPGPU-Sim") && contains(line, "break due to reaching the maximum")) {
+            stop_early("the simulation stopped at its limit (-gpgpu_max_cycle, -gpgpu_max_insn or -gpgpu_max_cta)");
+        } else if (line.starts_with("GPGPU-Sim") && contains(line, "deadlock detected")) {
+            stop_early("the simulation stopped at a deadlock");
+        }
+    }
+
+    void stop_early(const std::string& why) {
+        if (!std::exchange(stopped_, true)) {
+            distrust(context_, lines_.place(), why + "; the run is unfinished, and its figures cover only a part of it");
+        }
+    }
+
+    void end_run() {
+        if (running_) {
+            stop_early("the output ends while a kernel is running");
+        } else if (has_blocks() && !output_.blocks.back().complete && !output_.blocks.back().kernel.empty()) {
+            stop_early("the last kernel's block breaks off");
+        }
+        const auto has_cycles = [&](const Block& block) {
+            return !block.kernel.empty() && !is_absent(output_.figure(block, "gpu_sim_cycle"));
+        };
+        if (const auto last = std::find_if(output_.blocks.rbegin(), output_.blocks.rend(), has_cycles);
+            stopped_ && last != output_.blocks.rend()) {
+            last->unfinished = true;
+        }
+        shapes_ = {};
+        in_block_ = running_ = stopped_ = false;
+    }
+
     void take_preamble(std::string_view line) {
+        Simulation& run = output_.runs.back();
         if (line.starts_with("Accel-Sim [build")) {
-            output_.simulator = "Accel-Sim";
-        } else if (contains(line, "GPGPU-Sim Simulator Version") && output_.simulator == "GPGPU-Sim") {
-            output_.simulator += " " + std::string(between(line, "Version", " "));
+            run.simulator = "Accel-Sim";
+        } else if (contains(line, "GPGPU-Sim Simulator Version") && run.simulator == "GPGPU-Sim") {
+            run.simulator += " " + std::string(between(line, "Version", " "));
         } else if (const std::size_t help = line.find(" #"); line.starts_with('-') && help != none) {
             const std::size_t space = line.find_first_of(" \t");
-            output_.options[std::string(line.substr(1, space - 1))] = trim(line.substr(space, help - space));
+            run.options[std::string(line.substr(1, space - 1))] = trim(line.substr(space, help - space));
         }
     }
 
@@ -218,6 +267,8 @@ private:
     std::vector<std::size_t> last_block_; ///< for each name, so that a block keeps only its first value
     std::optional<std::int64_t> channel_;
     bool in_block_ = false;
+    bool running_ = false; ///< a kernel has started since the last block
+    bool stopped_ = false;
     bool full_ = false;
 };
 
@@ -232,7 +283,7 @@ double StandardOutput::figure(const Block& block, std::string_view name) const {
     return absent_number;
 }
 
-double StandardOutput::option(const std::string& name) const {
+double Simulation::option(const std::string& name) const {
     const auto found = options.find(name);
     return found == options.end() ? absent_number : leading_number(found->second);
 }

@@ -32,21 +32,29 @@ struct Shape {
 struct Block {
     std::string kernel;
     std::string place;
+    std::size_t run = 0; ///< its position in `StandardOutput::runs`
     Shape shape{};
     std::vector<Figure> figures{};
     bool complete = false;
+    bool unfinished = false; ///< its run stopped early, in this kernel or before the end of the next
+};
+
+/// One start of the simulator. Files that were joined hold several.
+struct Simulation {
+    std::string simulator = "GPGPU-Sim";
+    std::map<std::string, std::string> options; ///< without their dash
+
+    /// The first number of an option's value, or absent.
+    double option(const std::string& name) const;
 };
 
 struct StandardOutput {
-    std::string simulator = "GPGPU-Sim";
-    std::map<std::string, std::string> options; ///< without their dash
+    std::vector<Simulation> runs = std::vector<Simulation>(1);
     std::vector<FigureName> names;
     std::vector<Block> blocks; ///< of the kernels that finished
 
     /// Absent if it was not printed.
     double figure(const Block& block, std::string_view name) const;
-    /// The first number of an option's value, or absent.
-    double option(const std::string& name) const;
 };
 
 StandardOutput read_standard_output(Context& context, const std::string& path);

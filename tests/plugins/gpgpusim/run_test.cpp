@@ -32,6 +32,41 @@ BOOST_AUTO_TEST_CASE(the_tours_three_faults_are_found_on_their_lines) {
     BOOST_TEST(results.row("segments", {{"segment", "2"}})["label"].text() == "_Z12copy_stridedPKfPf");
 }
 
+BOOST_AUTO_TEST_CASE(a_run_that_stopped_early_is_unfinished) {
+    const Scratch scratch;
+    const std::string two = block("a", "") + block("b", "");
+    BOOST_TEST(!results_of({"analyze", scratch.write("out", two)}).says("unfinished"));
+    for (const char* end : {"GPGPU-Sim: ** break due to reaching the maximum cycles (or instructions) **\n",
+                            "GPGPU-Sim uArch: ERROR ** deadlock detected: last writeback core 3\n",
+                            "GPGPU-Sim uArch: Shader 0 bind to kernel 3 'c'\n", "L2_total_cache_misses = 12"}) {
+        const Results results = results_of({"analyze", scratch.write("out", two + end)});
+        BOOST_TEST(results.row("launches", {{"unfinished", "1"}})["kernel"].text() == "b", end);
+        BOOST_TEST(results.says("the run is unfinished"), end);
+        BOOST_TEST(!results.table("printed_counters").at(1)["L2_total_cache_misses"]);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(joined_runs_keep_their_own_machines) {
+    const auto simulation = [](const std::string& cores, const std::string& megahertz, const std::string& total) {
+        return "*** GPGPU-Sim Simulator Version 4.2.0 ***\n-gpgpu_n_clusters " + cores +
+               " # c\n-gpgpu_n_cores_per_cluster 1 # c\n-gpgpu_clock_domains " + megahertz + ":1:1:1 # c\n" +
+               block("k", "gpgpu_n_load_insn = " + total + "\n");
+    };
+    const Scratch scratch;
+    const Results results = results_of({"analyze", scratch.write("out", simulation("4", "1000", "10") + simulation("8", "500", "30"))});
+    BOOST_TEST(results.row("launches", {{"device", "GPGPU-Sim 4.2.0, 4 cores at 1,000 MHz"}})["duration_ns"].number() == 100);
+    BOOST_TEST(results.row("launches", {{"device", "GPGPU-Sim 4.2.0, 8 cores at 500 MHz"}})["duration_ns"].number() == 200);
+    BOOST_TEST(results.table("counters").at(1)["gpgpu_n_load_insn"].number() == 30);
+}
+
+BOOST_AUTO_TEST_CASE(a_row_of_statistics_that_is_cut_is_left_out) {
+    const Scratch scratch;
+    scratch.write("a.ptx.zst", ptx("k", "1 7 1", "add.f32 a, b, c;"));
+    const Results results = results_of({"analyze", scratch.write("stats.txt", header + "a.ptx 5 : 1 2 3 4 5 6 \na.ptx 5 : 1 2 3 4 5 6")});
+    BOOST_TEST(results.row("lines", {{"line", "7"}})["latency"].number() == 2);
+    BOOST_TEST(results.says("cut off"));
+}
+
 BOOST_AUTO_TEST_CASE(running_totals_become_each_kernels_own) {
     const Results results = results_of({"analyze", example("gtx480-gto/stdout.log.gz"), "--demangle"});
     const Node launch = results.table("launches").at(1);
