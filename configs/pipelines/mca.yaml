@@ -8,8 +8,8 @@ params:
   llvm_mca_binary: {help: "The llvm-mca to run; by default the one on PATH"}
   loops: {help: "Where a file has no markers, make each innermost loop a region", type: bool}
   bottlenecks: {help: "Add llvm-mca's own bottleneck analysis, which takes a second run", type: bool}
-  compiler: {help: "The compiler for C and C++ files; by default cc"}
-  cflags: {help: "Its flags; by default -O2"}
+  compiler: {help: "A compiler for C and C++ files; by default cc", repeat: true}
+  cflags: {help: "Its flags, by default -O2; each use is one more set to compare", repeat: true}
   timeout: {help: "Seconds that each run of llvm-mca or the compiler may take; by default 60", type: number}
   verbose: {help: Print each command and its simulation parameters, type: bool, flags: [-v, --verbose]}
   plot: {help: Write llvm-mca-plot.png instead of the tables, type: bool, flags: [-plot, --plot]}

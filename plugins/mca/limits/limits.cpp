@@ -68,6 +68,9 @@ private:
                                  instructions_["may_store"].number(row) == 1});
             loop.instruction_uops.push_back(instructions_["uops"].number(row));
             loop.critical.push_back(instructions_["critical"].number(row) == 1 ? latency : 0);
+            if (loop.unmodelled.empty() && instructions_["unmodelled"].number(row) == 1) {
+                loop.unmodelled = loop.code.back().text;
+            }
             slowest = std::fmax(slowest, latency);
         }
         return slowest;

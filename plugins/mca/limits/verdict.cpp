@@ -111,9 +111,7 @@ Verdict dispatch_verdict(const Loop& loop) {
             parts};
 }
 
-} // namespace
-
-Verdict verdict_of(const Loop& loop) {
+Verdict modelled_verdict(const Loop& loop) {
     const double throughput = std::max(loop.busiest_pressure, loop.dispatch());
     const double chain = loop.chains.carried.cycles;
     // Ports are assigned imperfectly, so a loop may run somewhat over its bound without any chain.
@@ -125,6 +123,17 @@ Verdict verdict_of(const Loop& loop) {
         return chain_verdict(loop, throughput);
     }
     return loop.busiest_pressure > 1.02 * loop.dispatch() ? port_verdict(loop) : dispatch_verdict(loop);
+}
+
+} // namespace
+
+Verdict verdict_of(const Loop& loop) {
+    Verdict verdict = modelled_verdict(loop);
+    if (!loop.unmodelled.empty()) {
+        verdict.speedup = absent_number;
+        verdict.evidence = fmt::format("In doubt: LLVM has no model of {}, and counts 100 cycles for it. {}", loop.unmodelled, verdict.evidence);
+    }
+    return verdict;
 }
 
 } // namespace stallscope::mca

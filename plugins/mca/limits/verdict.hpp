@@ -15,6 +15,7 @@ struct Loop {
     double uops = 0;
     double width = 0;
     std::vector<Code> code;
+    std::string_view unmodelled; ///< an instruction whose latency is only a stand-in
     std::vector<double> instruction_uops;
     std::vector<double> critical; ///< the latency of each instruction in llvm-mca's own critical sequence
     std::vector<std::string_view> busiest;

@@ -1,1 +1,1 @@
-bundled_plugin(mca readers SOURCES assembly.cpp bottlenecks.cpp command.cpp reader.cpp report.cpp simulation.cpp tables.cpp)
+bundled_plugin(mca readers SOURCES assembly.cpp bottlenecks.cpp command.cpp lanes.cpp reader.cpp report.cpp simulation.cpp tables.cpp)

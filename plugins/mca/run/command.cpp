@@ -122,10 +122,10 @@ bool file_holds(const std::string& path, std::string_view text) {
     return std::string_view(bytes.data(), static_cast<std::size_t>(file.gcount())) == text;
 }
 
-std::string program_of(const Node& chosen, const std::string& usual, std::string_view flag) {
-    const std::string path = chosen ? find_program(chosen.text()) : find_versioned(usual);
+std::string program_of(const std::string& chosen, const std::string& usual, std::string_view flag) {
+    const std::string path = !chosen.empty() ? find_program(chosen) : find_versioned(usual);
     if (path.empty()) {
-        throw InputError(chosen ? std::string(flag) + ": there is no program \"" + chosen.string() + "\""
+        throw InputError(!chosen.empty() ? std::string(flag) + ": there is no program \"" + chosen + "\""
                                 : usual + " is not on PATH; install it, or name it with " + std::string(flag));
     }
     return path;

@@ -2,6 +2,7 @@
 #include "simulation.hpp"
 #include "tables.hpp"
 
+#include <stallscope/folder.hpp>
 #include <stallscope/input.hpp>
 #include <stallscope/plugin.hpp>
 
@@ -39,8 +40,8 @@ public:
                             {"binary", "text", "The llvm-mca to run; by default the one on PATH"},
                             {"loops", "bool", "Where a file has no markers, make each innermost loop a region", false},
                             {"bottlenecks", "bool", "Add llvm-mca's bottleneck analysis, from a second run", false},
-                            {"compiler", "text", "The compiler for C and C++ files; by default cc"},
-                            {"cflags", "text", "Its flags", "-O2"},
+                            {"compiler", "text[]", "The compilers for C and C++ files; by default cc"},
+                            {"cflags", "text[]", "Sets of their flags; by default -O2"},
                             {"timeout", "number", "Seconds that each child process may take", 60},
                             {"verbose", "bool", "Print each command and its simulation parameters", false}},
                 .makes = {"launches", "counters", "regions", "pressure", "region_instructions", "instruction_pressure",
@@ -55,7 +56,7 @@ public:
         if (is_json(probe.text)) {
             return contains(probe.text, "\"CodeRegions\"") ? Match::certain : Match::unknown;
         }
-        const std::string name = replace_all(to_lower(probe.path), ".gz", "");
+        const std::string name = to_lower(without_compression_suffix(probe.path));
         if (name.ends_with(".s") || name.ends_with(".asm") || is_c_source(probe.path)) {
             return Match::likely;
         }
@@ -63,13 +64,15 @@ public:
                                                                                          : Match::unknown;
     }
 
-    explicit McaReader(Context& context) : jobs_(jobs_of(context)) {
-        split_arguments(context.option("cflags").text());
+    explicit McaReader(Context& context) {
+        for (const Job& job : jobs_of(context, true)) {
+            split_arguments(job.cflags);
+        }
         if (context.option("timeout").number() <= 0) {
             throw InputError("--timeout must be more than 0 seconds");
         }
         if (context.option("binary")) {
-            program_of(context.option("binary"), "llvm-mca", "--llvm-mca-binary");
+            program_of(context.option("binary").string(), "llvm-mca", "--llvm-mca-binary");
         }
     }
 
@@ -79,11 +82,12 @@ public:
             add_tables(context, {parse_report(text, path)}, false, false);
             return;
         }
+        jobs_ = jobs_of(context, is_c_source(path));
         const auto varies = [&](auto member) {
             return std::any_of(jobs_.begin(), jobs_.end(),
                                [&](const Job& job) { return job.*member != jobs_.front().*member; });
         };
-        add_tables(context, simulate_all(context, path, text), varies(&Job::cpu), varies(&Job::arguments));
+        add_tables(context, simulate_all(context, path, text), varies(&Job::cpu), varies(&Job::label));
     }
 
 private:

@@ -14,7 +14,7 @@ namespace {
 class Simulation {
 public:
     Simulation(Context& context, const std::string& path, const Job& job)
-        : context_(context), path_(path), cpu_(job.cpu), arguments_(job.arguments),
+        : context_(context), path_(path), job_(job), cpu_(job.cpu), arguments_(job.arguments),
           targets_(context.config("mca", "targets.yaml")), triple_(take_option(arguments_, "mtriple")),
           march_(take_option(arguments_, "march")),
           bottlenecks_(take_flag(arguments_, "bottleneck-analysis") || context.option("bottlenecks").flag()),
@@ -64,9 +64,9 @@ private:
     }
 
     std::string compile(std::string_view text) {
-        Arguments flags = split_arguments(context_.option("cflags").text());
+        Arguments flags = split_arguments(job_.cflags);
         const bool cross = target_ && !is_native(target_) && !has_option(flags, "target");
-        Arguments command{program_of(context_.option("compiler"), cross ? "clang" : "cc", "--compiler"), "-g1"};
+        Arguments command{program_of(job_.compiler, cross ? "clang" : "cc", "--compiler"), "-g1"};
         if (cross && contains(base_name(command[0]), "clang")) {
             command.push_back("--target=" + (triple_.empty() ? target_["triple"].string() : triple_));
             for (const std::string& flag : target_["cflags"].strings()) {
@@ -146,7 +146,7 @@ private:
     }
 
     ProcessResult call(const Arguments& options) {
-        Arguments command{program_of(context_.option("binary"), "llvm-mca", "--llvm-mca-binary"), "-mcpu=" + cpu_};
+        Arguments command{program_of(context_.option("binary").string(), "llvm-mca", "--llvm-mca-binary"), "-mcpu=" + cpu_};
         for (const auto& [option, value] : {std::pair{"-mtriple=", triple_}, {"-march=", march_}}) {
             if (!value.empty()) {
                 command.push_back(option + value);
@@ -231,6 +231,7 @@ private:
 
     Context& context_;
     const std::string& path_;
+    const Job& job_;
     std::string cpu_;
     Arguments arguments_;
     Node targets_;
@@ -241,9 +242,37 @@ private:
     Assembly assembly_;
 };
 
+/// The option's distinct values; only the first unless `all`.
+Arguments choices(const Node& option, const std::string& usual, bool all) {
+    Arguments distinct;
+    for (const std::string& value : option.strings()) {
+        if ((all || distinct.empty()) && std::ranges::find(distinct, value) == distinct.end()) {
+            distinct.push_back(value);
+        }
+    }
+    return distinct.empty() ? Arguments{usual} : distinct;
+}
+
+std::vector<Job> with_each_compilation(const Context& context, const std::vector<Job>& runs, bool compiled) {
+    const Arguments compilers = choices(context.option("compiler"), "", compiled);
+    const Arguments flag_sets = choices(context.option("cflags"), "-O2", compiled);
+    std::vector<Job> jobs;
+    for (const std::string& compiler : compilers) {
+        for (const std::string& flags : flag_sets) {
+            for (const Job& run : runs) {
+                Arguments label{compilers.size() > 1 ? compiler : "", flag_sets.size() > 1 ? flags : "",
+                                command_text(run.arguments)};
+                std::erase(label, "");
+                jobs.push_back({run.cpu, run.arguments, compiler, flags, join(label, " ")});
+            }
+        }
+    }
+    return jobs;
+}
+
 } // namespace
 
-std::vector<Job> jobs_of(const Context& context) {
+std::vector<Job> jobs_of(const Context& context, bool compiled) {
     Arguments cpus;
     for (const std::string& list : context.option("cpu").strings()) {
         for (const std::string_view cpu : split(list, ',')) {
@@ -267,7 +296,7 @@ std::vector<Job> jobs_of(const Context& context) {
             }
         }
     }
-    return jobs;
+    return with_each_compilation(context, jobs, compiled);
 }
 
 bool is_c_source(std::string_view path) {
@@ -278,7 +307,7 @@ bool is_c_source(std::string_view path) {
 
 Report simulate(Context& context, const std::string& path, std::string_view text, const Job& job) {
     Report report = Simulation(context, path, job).run(text);
-    report.options = command_text(job.arguments);
+    report.options = job.label;
     return report;
 }
 

@@ -1,6 +1,9 @@
 #include "tables.hpp"
 
+#include "lanes.hpp"
+
 #include <stallscope/display.hpp>
+#include <stallscope/trust.hpp>
 
 namespace stallscope::mca {
 namespace {
@@ -10,6 +13,21 @@ constexpr std::array<std::string_view, 4> phases{"waiting for operands", "waitin
 
 std::string instruction_label(const Region& region, std::size_t index) {
     return std::to_string(index) + ". " + region.instructions[index].text;
+}
+
+/// LLVM gives this latency to calls, and to instructions that a CPU's model leaves out.
+bool is_unmodelled(const Instruction& instruction) { return instruction.latency == 100; }
+
+void warn_of_unmodelled(Context& context, const Report& report) {
+    for (const Region& region : report.regions) {
+        const auto found = std::ranges::find_if(region.instructions, is_unmodelled);
+        if (found != region.instructions.end()) {
+            distrust(context, found->place.line > 0 ? found->place.text() : "",
+                     "LLVM has no model of \"" + join(words(found->text), " ") + "\" on " + report.cpu +
+                         ", and puts a latency of 100 in its place; this loop's cycles are no estimate, and it gets no "
+                         "gain. Try another --cpu or a later llvm-mca");
+        }
+    }
 }
 
 /// Names need not be unique, nor be there at all.
@@ -31,7 +49,7 @@ public:
             const Region& region = report.regions[position];
             const Summary& summary = region.summary;
             launches_.add(launch_, names[position] + variant, report.cpu, report.arch, summary.cycles,
-                          "position " + std::to_string(position + 1) + variant);
+                          "position " + std::to_string(position + 1) + variant, lanes_of(region));
             regions_.add(absent, report.cpu, report.options, region.name, summary.instructions, summary.cycles,
                          summary.uops, summary.dispatch_width, summary.ipc, summary.uops_per_cycle,
                          summary.block_rthroughput, summary.iterations, summary.cycles / summary.iterations, launch_,
@@ -86,7 +104,7 @@ private:
                               placed ? std::optional(instruction.place.line) : absent, instruction.uops,
                               instruction.latency, instruction.rthroughput, instruction.may_load, instruction.may_store,
                               instruction.side_effects, join(uses, ", "),
-                              region.bottlenecks.empty() ? absent : std::optional(instruction.critical));
+                              region.bottlenecks.empty() ? absent : std::optional(instruction.critical), is_unmodelled(instruction));
         }
     }
 
@@ -115,7 +133,8 @@ private:
                     {"device", Type::text},
                     {"arch", Type::text},
                     {"cycles"},
-                    {"slot", Type::text}}};
+                    {"slot", Type::text},
+{"lanes", Type::int64}}};
     Rows counters_{"counters",
                    {launch_field_,
                     {"instructions"},
@@ -155,7 +174,8 @@ private:
                         {"may_store", Type::int8},
                         {"side_effects", Type::int8},
                         {"resources", Type::text},
-                        {"critical", Type::int8}}};
+                        {"critical", Type::int8},
+{"unmodelled", Type::int8}}};
     Rows instruction_pressure_{
         "instruction_pressure",
         {launch_field_, index_field_, {"label", Type::text}, {"resource", Type::text}, {"pressure"}}};
@@ -196,6 +216,7 @@ void show_views(Context& context) {
 void add_tables(Context& context, const std::vector<Report>& reports, bool several_cpus, bool several_options) {
     Tables tables;
     for (const Report& report : reports) {
+        warn_of_unmodelled(context, report);
         // `diff` pairs launches by kernel, so within one input each CPU and option set needs a name of its own.
         tables.add(report, (several_cpus ? " on " + report.cpu : "") +
                                (several_options && !report.options.empty() ? " with " + report.options : ""));

@@ -21,6 +21,37 @@ BOOST_AUTO_TEST_CASE(the_instruction_set_is_told_from_the_code) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(an_unmodelled_instruction_gives_no_gain) {
+    const Scratch scratch;
+    const std::string file = scratch.write("sum.s", "vhaddps %xmm1, %xmm0, %xmm0\naddq $16, %rdi\n");
+    const Results results = mca(14, {file, "--cpu", "znver1", "--cpu", "skylake"});
+    BOOST_TEST(results.says("no model of \"vhaddps %xmm1, %xmm0, %xmm0\" on znver1"));
+    BOOST_TEST(!results.row("findings", {{"launch", "0"}})["speedup"]);
+    BOOST_TEST(results.row("findings", {{"launch", "1"}})["speedup"].number() > 1);
+}
+
+BOOST_AUTO_TEST_CASE(each_set_of_compiler_flags_is_a_column) {
+    const Scratch scratch;
+    const std::string file = scratch.write("add.c", "void add(float* restrict a) { for (int i = 0; i < 4096; ++i) a[i] += 1; }\n");
+    const Results results = mca(19, {file, "--loops", "--cpu", "skylake", "--cflags", "-O1", "--cflags", "-O3 -mavx2"});
+    BOOST_TEST(results.row("launches", {{"kernel", "add with -O1"}})["lanes"].integer() == 1);
+    BOOST_TEST(results.row("launches", {{"kernel", "add with -O3 -mavx2"}})["lanes"].integer() == 8);
+    BOOST_TEST(results.table("variants").size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(lanes_are_those_of_the_widest_arithmetic) {
+    const std::map<std::string, int> loops{{"vxorps %xmm1, %xmm1, %xmm1\nvaddss (%rdi), %xmm0, %xmm0\n", 1},
+                                           {"vmovups (%rdi), %ymm1\nvaddpd %ymm1, %ymm0, %ymm0\n", 4},
+                                           {"vpaddw %ymm1, %ymm0, %ymm0\nadd $1, %rax\n", 16},
+                                           {"ldr q1, [x0]\nfadd v0.2d, v0.2d, v1.2d\n", 2},
+                                           {"ldr s1, [x0]\nfadd s0, s0, s1\nadd x0, x0, #4\n", 1}};
+    const Scratch scratch;
+    for (const auto& [code, lanes] : loops) {
+        const Results results = mca(19, {scratch.write("a.s", code), "--cpu", contains(code, "%") ? "skylake" : "cortex-a55"});
+        BOOST_TEST(results.row("launches")["lanes"].integer() == lanes, code);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(aarch64_markers_in_slash_comments_are_reported_and_kept) {
     const Scratch scratch;
     const std::string file =
