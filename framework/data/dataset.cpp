@@ -1,22 +1,11 @@
 #include "data/dataset.hpp"
 
+#include <stallscope/launch_rows.hpp>
+
 #include <numeric>
 
 namespace stallscope::host {
 namespace {
-
-using RowOfLaunch = std::unordered_map<std::int64_t, std::size_t>;
-
-RowOfLaunch index_launches(const Table& launches) {
-    const Column launch = launches["launch"];
-    RowOfLaunch rows;
-    for (std::size_t row = 0; row < launches.rows(); ++row) {
-        if (const auto number = launch.integer(row)) {
-            rows.emplace(*number, row);
-        }
-    }
-    return rows;
-}
 
 bool lacks_text(const Column& column) {
     if (!column.is_text()) {
@@ -27,20 +16,19 @@ bool lacks_text(const Column& column) {
 }
 
 void fill_input(StoredTable& table, std::string_view input) {
-    ColumnBuilder& column = table.column({"input", Type::text});
-    std::vector<std::int32_t>& codes = column.cells<std::int32_t>();
-    std::replace(codes.begin(), codes.end(), absent_code, column.code_of(valid_utf8(input)));
+    StoredColumn& column = table.column({"input", Type::text});
+    std::ranges::replace(column.codes(), absent_code, column.code_of(input));
 }
 
 /// Fills a text column from the launches' column of the same name.
-void fill_from_launches(StoredTable& table, const Column& source, const RowOfLaunch& row_of) {
+void fill_from_launches(StoredTable& table, const Column& source, const LaunchRows& launches) {
     const Column launch = table.view()["launch"];
-    ColumnBuilder& column = table.column({std::string(source.name()), Type::text});
-    std::vector<std::int32_t>& codes = column.cells<std::int32_t>();
+    StoredColumn& column = table.column({std::string(source.name()), Type::text});
+    const std::span<std::int32_t> codes = column.codes();
     std::vector<std::int32_t> translated(source.dictionary_size(), absent_code);
     for (std::size_t row = 0; row < codes.size(); ++row) {
-        const auto found = codes[row] == absent_code ? row_of.find(launch.integer(row).value_or(-1)) : row_of.end();
-        if (const std::int32_t code = found != row_of.end() ? source.code(found->second) : absent_code; code >= 0) {
+        const auto found = codes[row] == absent_code ? launches.find(launch.integer(row)) : std::nullopt;
+        if (const std::int32_t code = found ? source.code(*found) : absent_code; code >= 0) {
             std::int32_t& own = translated[static_cast<std::size_t>(code)];
             if (own == absent_code) {
                 own = column.code_of(source.word(code));
@@ -63,8 +51,13 @@ void shift_key(StoredTable& table, const std::string& key, std::int64_t offset) 
 } // namespace
 
 StoredTable* Dataset::find(std::string_view name) const {
-    const auto found = std::find_if(tables_.begin(), tables_.end(), [&](auto& table) { return table->name() == name; });
-    return found == tables_.end() ? nullptr : found->get();
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? nullptr : found->second;
+}
+
+StoredTable& Dataset::add(std::unique_ptr<StoredTable> table) {
+    by_name_.emplace(table->name(), table.get());
+    return *tables_.emplace_back(std::move(table));
 }
 
 Table Dataset::view(std::string_view name) const {
@@ -81,7 +74,7 @@ StoredTable& Dataset::table(std::string_view name) {
         name.find_first_of(std::string_view("/\0", 2)) != std::string_view::npos) {
         throw InputError("\"" + std::string(name) + "\" cannot be the name of a table");
     }
-    StoredTable& added = *tables_.emplace_back(std::make_unique<StoredTable>(std::string(name)));
+    StoredTable& added = add(std::make_unique<StoredTable>(std::string(name)));
     if (name == "launches") {
         added.column({"launch", Type::int64});
         for (const char* text : {"input", "kernel", "device", "arch"}) {
@@ -92,7 +85,7 @@ StoredTable& Dataset::table(std::string_view name) {
     return added;
 }
 
-void Dataset::append(const Table& rows) { table(rows.name()).append(rows); }
+void Dataset::append(const Table& rows, const std::shared_ptr<void>& owner) { table(rows.name()).append(rows, owner); }
 
 StoredTable& Dataset::existing(std::string_view name) const {
     StoredTable* found = find(name);
@@ -105,13 +98,23 @@ StoredTable& Dataset::existing(std::string_view name) const {
 void Dataset::set_columns(const Table& columns) { existing(columns.name()).set_columns(columns); }
 
 void Dataset::drop(std::string_view table) {
-    std::erase_if(tables_, [&](const auto& candidate) { return candidate->name() == table; });
+    if (const auto found = by_name_.find(table); found != by_name_.end()) {
+        const StoredTable* dropped = found->second;
+        by_name_.erase(found);
+        std::erase_if(tables_, [&](const auto& candidate) { return candidate.get() == dropped; });
+    }
+}
+
+void Dataset::drop_if(const std::function<bool(const std::string&)>& is_dropped) {
+    std::erase_if(by_name_, [&](const auto& entry) { return is_dropped(entry.first); });
+    std::erase_if(tables_, [&](const auto& candidate) { return !by_name_.contains(candidate->name()); });
 }
 
 void Dataset::adopt(Dataset& other, std::string_view prefix) {
+    other.by_name_.clear();
     for (auto& table : std::exchange(other.tables_, {})) {
         table->rename(std::string(prefix) + table->name());
-        tables_.push_back(std::move(table));
+        add(std::move(table));
     }
 }
 
@@ -122,13 +125,13 @@ void Dataset::keep_rows(std::string_view table, std::span<const std::uint8_t> ke
     if (table != "launches") {
         return;
     }
-    const RowOfLaunch kept = index_launches(filtered->view());
+    const LaunchRows kept(filtered->view());
     for (const auto& other : tables_) {
         if (const Column launch = other->view()["launch"]; launch && other.get() != filtered) {
             std::vector<std::uint8_t> mask(other->rows());
             for (std::size_t row = 0; row < mask.size(); ++row) {
                 const auto number = launch.integer(row);
-                mask[row] = !number || kept.contains(*number) ? 1 : 0;
+                mask[row] = !number || kept.find(number) ? 1 : 0;
             }
             other->keep(mask);
         }
@@ -143,22 +146,30 @@ void Dataset::label(std::string_view input) {
         std::iota(numbers[0].cells<std::int64_t>().begin(), numbers[0].cells<std::int64_t>().end(), 0);
         launches->set_columns(numbers.view());
     }
+    const bool launches_changed = launches != nullptr && !launches->labelled;
+    std::vector<StoredTable*> changed;
     for (const auto& table : tables_) {
+        if (std::exchange(table->labelled, true) && !launches_changed) {
+            continue;
+        }
         if (table->name() == "findings" || table->name() == "lines" || table->name() == "metrics") {
             table->column({"launch", Type::int64});
             table->column({"input", Type::text});
             table->column({"kernel", Type::text});
         }
-        if (!input.empty() && lacks_text(table->view()["input"])) {
+        if (!input.empty() && table->field("input") != nullptr && lacks_text(table->view()["input"])) {
             fill_input(*table, input);
+        }
+        if (table.get() != launches && table->field("launch") != nullptr) {
+            changed.push_back(table.get());
         }
     }
     const Table all = view("launches");
-    const RowOfLaunch row_of = index_launches(all);
-    for (const auto& table : tables_) {
+    std::optional<LaunchRows> rows;
+    for (StoredTable* table : changed) {
         for (const char* name : {"input", "kernel"}) {
-            if (table.get() != launches && all[name].is_text() && lacks_text(table->view()[name])) {
-                fill_from_launches(*table, all[name], row_of);
+            if (table->field(name) != nullptr && all[name].is_text() && lacks_text(table->view()[name])) {
+                fill_from_launches(*table, all[name], rows ? *rows : rows.emplace(all));
             }
         }
     }
@@ -232,7 +243,7 @@ void Dataset::merge(Dataset other) {
             own->append(incoming->view());
             incoming.reset();
         } else {
-            tables_.push_back(std::move(incoming));
+            add(std::move(incoming));
         }
     }
     for (const auto& [key, end] : other.key_ends_) {

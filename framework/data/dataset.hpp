@@ -22,11 +22,13 @@ public:
     /// A false table if there is none.
     Table view(std::string_view name) const;
 
-    void append(const Table& rows);
+    /// With an `owner`, which keeps the cells alive, it may keep them in place of a copy.
+    void append(const Table& rows, const std::shared_ptr<void>& owner = {});
     void set_columns(const Table& columns);
     /// A dropped launch takes its rows in the other tables with it.
     void keep_rows(std::string_view table, std::span<const std::uint8_t> keep);
     void drop(std::string_view table);
+    void drop_if(const std::function<bool(const std::string& name)>& is_dropped);
     /// Takes over another dataset's tables, with a prefix to their names.
     void adopt(Dataset& other, std::string_view prefix);
 
@@ -42,6 +44,7 @@ public:
     void drop_summary();
 
 private:
+    StoredTable& add(std::unique_ptr<StoredTable> table);
     StoredTable& table(std::string_view name);
     StoredTable& existing(std::string_view name) const;
     std::set<std::string> input_names() const;
@@ -49,6 +52,7 @@ private:
     void rename_input(const std::string& from, const std::string& to);
 
     std::vector<std::unique_ptr<StoredTable>> tables_;
+    TextMap<StoredTable*> by_name_;
     /// One past the greatest value that each key has had. Dropped rows count, so that a filter renumbers nothing.
     std::map<std::string, std::int64_t> key_ends_;
     std::set<std::string> taken_names_; ///< of the inputs merged so far

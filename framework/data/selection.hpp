@@ -18,6 +18,8 @@ public:
     bool keeps_all() const { return kernel_.empty() && launches_.empty(); }
     bool keeps(std::int64_t launch, std::string_view kernel) const;
 
+    /// A byte for each row of `launches`.
+    std::vector<std::uint8_t> kept_launches(const Table& launches) const;
     void apply(Dataset& dataset) const;
     /// As the user would have typed it.
     std::string flags() const;

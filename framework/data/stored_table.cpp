@@ -2,8 +2,6 @@
 
 #include <stallscope/node.hpp>
 
-#include <boost/locale/encoding_utf.hpp>
-
 namespace stallscope::host {
 namespace {
 
@@ -12,45 +10,6 @@ Field field_of(const Column& column) {
         throw std::logic_error("column \"" + std::string(column.name()) + "\" has an unknown type");
     }
     return {valid_utf8(column.name()), column.type(), valid_utf8(column.unit()), valid_utf8(column.basis())};
-}
-
-template <class Cell> void append_same_type(ColumnBuilder& to, const Column& from) {
-    const std::span<const Cell> cells = from.cells<Cell>();
-    to.cells<Cell>().insert(to.cells<Cell>().end(), cells.begin(), cells.end());
-}
-
-void append_text(ColumnBuilder& to, const Column& from) {
-    std::vector<std::int32_t> translated(from.dictionary_size(), absent_code);
-    std::vector<std::int32_t>& codes = to.cells<std::int32_t>();
-    const std::size_t start = codes.size();
-    append_same_type<std::int32_t>(to, from);
-    for (std::int32_t& code : std::span(codes).subspan(start)) {
-        if (code < 0) {
-            code = absent_code;
-            continue;
-        }
-        std::int32_t& own = translated.at(static_cast<std::size_t>(code));
-        if (own == absent_code) {
-            own = to.code_of(valid_utf8(from.word(code)));
-        }
-        code = own;
-    }
-}
-
-void append_cells(ColumnBuilder& to, const Column& from) {
-    if (to.field().type != from.type()) {
-        for (std::size_t row = 0; row < from.size(); ++row) {
-            to.push(from, row);
-        }
-        return;
-    }
-    switch (from.type()) {
-    case Type::int8: append_same_type<std::int8_t>(to, from); break;
-    case Type::int32: append_same_type<std::int32_t>(to, from); break;
-    case Type::int64: append_same_type<std::int64_t>(to, from); break;
-    case Type::real: append_same_type<double>(to, from); break;
-    case Type::text: append_text(to, from); break;
-    }
 }
 
 bool has_any(const Column& column) {
@@ -63,89 +22,91 @@ bool has_any(const Column& column) {
 }
 
 /// Makes a column able to take the cells of `incoming`. A column with no value has no say in the type.
-void widen(std::unique_ptr<ColumnBuilder>& column, const Column& incoming) {
-    const Field& own = column->field();
-    const bool gains_unit = own.unit.empty() && !incoming.unit().empty();
-    const bool gains_basis = own.basis.empty() && !incoming.basis().empty();
-    if (own.type == incoming.type() && !gains_unit && !gains_basis) {
+void widen(std::unique_ptr<StoredColumn>& column, const Column& incoming) {
+    column->describe(incoming);
+    if (column->field().type == incoming.type()) {
         return;
     }
-    const Field other = field_of(incoming);
-    Field united{own.name, own.type, gains_unit ? other.unit : own.unit, gains_basis ? other.basis : own.basis};
-    if (has_any(incoming)) {
-        united.type = has_any(column->view()) ? std::max(own.type, other.type) : other.type;
+    Field united = column->field();
+    if (const Type other = field_of(incoming).type; has_any(incoming)) {
+        united.type = has_any(column->view()) ? std::max(united.type, other) : other;
     }
-    if (united.type != own.type || gains_unit || gains_basis) {
-        auto wider = std::make_unique<ColumnBuilder>(united);
-        append_cells(*wider, column->view());
+    if (united.type != column->field().type) {
+        auto wider = std::make_unique<StoredColumn>(united);
+        wider->append(column->view());
         column = std::move(wider);
     }
 }
 
-template <class Cell> void compact(std::vector<Cell>& cells, std::span<const std::uint8_t> keep) {
-    std::size_t kept = 0;
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-        if (keep[row] != 0) {
-            cells[kept++] = cells[row];
-        }
-    }
-    cells.resize(kept);
-}
-
 } // namespace
-
-std::string valid_utf8(std::string_view text) {
-    if (std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; })) {
-        return std::string(text);
-    }
-    return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
-}
 
 void StoredTable::rename(std::string name) {
     name_ = std::move(name);
     view_is_current_ = false;
 }
 
-std::unique_ptr<ColumnBuilder>& StoredTable::slot(const Field& field) {
+std::unique_ptr<StoredColumn>& StoredTable::slot(const Field& field) {
     view_is_current_ = false;
     const auto [found, added] = positions_.try_emplace(field.name, columns_.size());
     if (added) {
-        columns_.push_back(std::make_unique<ColumnBuilder>(field));
+        columns_.push_back(std::make_unique<StoredColumn>(field));
     }
     return columns_[found->second];
 }
 
-ColumnBuilder& StoredTable::column(const Field& field) {
-    ColumnBuilder& builder = *slot(field);
-    builder.resize(rows_);
-    return builder;
+std::unique_ptr<StoredColumn>& StoredTable::slot_for(const Column& incoming, std::size_t likely_position) {
+    if (likely_position < columns_.size() && columns_[likely_position]->field().name == incoming.name()) {
+        return columns_[likely_position];
+    }
+    const auto known = positions_.find(incoming.name());
+    return known != positions_.end() ? columns_[known->second] : slot(field_of(incoming));
 }
 
-void StoredTable::append(const Table& rows) {
+StoredColumn& StoredTable::column(const Field& field) {
+    StoredColumn& stored = *slot(field);
+    stored.pad(rows_);
+    return stored;
+}
+
+const Field* StoredTable::field(std::string_view name) const {
+    const auto found = positions_.find(name);
+    return found == positions_.end() ? nullptr : &columns_[found->second]->field();
+}
+
+void StoredTable::append(const Table& rows, const std::shared_ptr<void>& owner) {
     if (rows.handle() == &view_) {
         throw std::logic_error("table \"" + name_ + "\" cannot be appended to itself");
     }
     if (meta_.empty() && rows.meta() != "{}") {
-        meta_ = parse_json(rows.meta(), "table " + name_).root().json().text();
+        const Document meta = parse_json(rows.meta(), "table " + name_);
+        meta_ = meta.root().json().text();
+        declared_keys_ = meta["keys"].strings();
     }
+    view_is_current_ = labelled = false;
+    std::size_t position = 0;
     for (const Column& incoming : rows.columns()) {
-        const auto known = positions_.find(incoming.name());
-        auto& own = known != positions_.end() ? columns_[known->second] : slot(field_of(incoming));
+        if (incoming.size() > rows.rows()) {
+            throw std::logic_error("column \"" + std::string(incoming.name()) + "\" is longer than its table");
+        }
+        auto& own = slot_for(incoming, position++);
+        if (own->size() > rows_) { // two names that differ only in bytes that are not UTF-8
+            continue;
+        }
         widen(own, incoming);
-        own->resize(rows_);
-        append_cells(*own, incoming);
+        own->pad(rows_);
+        own->append(incoming, owner);
     }
     rows_ += rows.rows();
-    view_is_current_ = false;
 }
 
 void StoredTable::set_columns(const Table& columns) {
     if (columns.rows() > rows_) {
         throw std::logic_error("new columns are longer than table \"" + name_ + "\"");
     }
+    labelled = false;
     for (const Column& incoming : columns.columns()) {
-        auto replacement = std::make_unique<ColumnBuilder>(field_of(incoming));
-        append_cells(*replacement, incoming);
+        auto replacement = std::make_unique<StoredColumn>(field_of(incoming));
+        replacement->append(incoming);
         slot(replacement->field()).swap(replacement);
     }
 }
@@ -154,19 +115,19 @@ void StoredTable::keep(std::span<const std::uint8_t> keep) {
     if (keep.size() != rows_) {
         throw std::logic_error("the rows to keep do not match table \"" + name_ + "\"");
     }
-    for (const auto& builder : columns_) {
-        builder->resize(rows_);
-        compact(builder->cells<std::int8_t>(), keep);
-        compact(builder->cells<std::int32_t>(), keep);
-        compact(builder->cells<std::int64_t>(), keep);
-        compact(builder->cells<double>(), keep);
+    const auto dropped = static_cast<std::size_t>(std::count(keep.begin(), keep.end(), 0));
+    if (dropped == 0) {
+        return;
     }
-    rows_ -= static_cast<std::size_t>(std::count(keep.begin(), keep.end(), 0));
+    for (const auto& stored : columns_) {
+        stored->keep(keep);
+    }
+    rows_ -= dropped;
     view_is_current_ = false;
 }
 
 std::vector<std::string> StoredTable::keys() const {
-    std::vector<std::string> names = meta_.empty() ? std::vector<std::string>() : parse_json(meta_)["keys"].strings();
+    std::vector<std::string> names = declared_keys_;
     std::erase(names, "launch");
     names.emplace_back("launch");
     std::erase_if(names, [&](const std::string& name) {
@@ -179,9 +140,9 @@ std::vector<std::string> StoredTable::keys() const {
 Table StoredTable::view() {
     if (!view_is_current_) {
         handles_.clear();
-        for (const auto& builder : columns_) {
-            builder->resize(rows_);
-            handles_.push_back(builder->view().handle());
+        for (const auto& stored : columns_) {
+            stored->pad(rows_);
+            handles_.push_back(stored->view().handle());
         }
         const auto count = static_cast<std::uint32_t>(handles_.size());
         view_ = {sizeof(ss_table), count, detail::to_c(name_), detail::to_c(meta_), rows_, handles_.data()};

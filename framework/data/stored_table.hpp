@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stallscope/rows.hpp>
+#include "data/stored_column.hpp"
 
 namespace stallscope::host {
 
@@ -13,33 +13,38 @@ public:
     void rename(std::string name);
     std::size_t rows() const { return rows_; }
 
-    /// Unites columns by name, and widens a column's type where the two differ.
-    void append(const Table& rows);
+    /// Unites columns by name, and widens a column's type where the two differ. With an `owner`, which keeps the
+    /// cells alive, it may keep them in place of a copy.
+    void append(const Table& rows, const std::shared_ptr<void>& owner = {});
     void set_columns(const Table& columns);
     void keep(std::span<const std::uint8_t> keep);
 
     /// For changing cells in place. The column is created, with absent cells, if it is new.
-    ColumnBuilder& column(const Field& field);
+    StoredColumn& column(const Field& field);
+    /// Null if there is none.
+    const Field* field(std::string_view name) const;
     /// `launch`, and the columns that the table declares as keys.
     std::vector<std::string> keys() const;
 
     /// Valid until the next change.
     Table view();
 
+    /// Whether the host has filled `input` and `kernel` since the table last changed.
+    bool labelled = false;
+
 private:
-    std::unique_ptr<ColumnBuilder>& slot(const Field& field);
+    std::unique_ptr<StoredColumn>& slot(const Field& field);
+    std::unique_ptr<StoredColumn>& slot_for(const Column& incoming, std::size_t likely_position);
 
     std::string name_;
     std::string meta_;
+    std::vector<std::string> declared_keys_;
     std::size_t rows_ = 0;
-    std::vector<std::unique_ptr<ColumnBuilder>> columns_;
+    std::vector<std::unique_ptr<StoredColumn>> columns_;
     TextMap<std::size_t> positions_;
     std::vector<const ss_column*> handles_;
     ss_table view_{};
     bool view_is_current_ = false;
 };
-
-/// Without any bytes that are not UTF-8, so that every report is valid text.
-std::string valid_utf8(std::string_view text);
 
 } // namespace stallscope::host

@@ -144,7 +144,7 @@ typedef struct ss_host {
     /* Whether --launch and --kernel keep this launch of the input. The host drops the others by itself. */
     int32_t (*selected)(ss_context* context, uint64_t launch, ss_text kernel);
 
-    /* `view` is a JSON object as in docs/views.md. It replaces a view of the same name. */
+    /* `view` is a JSON object as in docs/views.md. It replaces this plugin's view of the same name. */
     ss_status (*add_view)(ss_context* context, ss_text view);
     /* A JSON object with the views, the main table and so on, valid until this context's next call of it. */
     ss_text (*description)(ss_context* context);
@@ -194,14 +194,19 @@ typedef struct ss_host {
     const ss_process* (*run_process)(const ss_text* arguments, uint32_t argument_count, ss_text input, double seconds);
     /* Writes a file for a child process to read and gives its path. Both last as long as the context. */
     ss_status (*scratch_file)(ss_context* context, ss_text name, ss_text bytes, ss_text* path);
+
+    /* Since 1.1. As `append_rows`, but the host may keep the cells in place of a copy. They must not change until it
+     * calls `done(owner)`, which it does once, on any thread, even if this fails. */
+    ss_status (*give_rows)(ss_context* context, const ss_table* rows, void (*done)(void* owner), void* owner);
 } ss_host;
 
 /* ---- Plugins ---- */
 
 enum { SS_READER = 1, SS_ANALYZER = 2, SS_REPORTER = 3 };
 
-/* How well a reader knows an input. The best answer wins. */
-enum { SS_UNKNOWN = 0, SS_PLAUSIBLE = 1, SS_LIKELY = 2, SS_CERTAIN = 3 };
+/* How well a reader knows an input. The best answer wins. Call `fail` first for SS_UNREAD, a format that the reader
+ * knows and does not read, with what to give instead; and for SS_FAILED, when looking at the input went wrong. */
+enum { SS_FAILED = -1, SS_UNKNOWN = 0, SS_PLAUSIBLE = 1, SS_LIKELY = 2, SS_CERTAIN = 3, SS_UNREAD = 4 };
 
 typedef struct ss_probe {
     uint32_t struct_size;

@@ -4,6 +4,8 @@
 #include <stallscope/rows.hpp>
 #include <stallscope/view.hpp>
 
+#include <cstddef>
+
 namespace stallscope {
 
 /// A plugin's handle on the run: its options, the dataset, diagnostics and threads. Any thread may use it.
@@ -44,6 +46,16 @@ public:
     /// Copies rows to the end of their table. Tables and columns borrowed from that table become invalid.
     void append(Rows& rows) { append(rows.view()); }
     void append(const Table& rows) { detail::check(detail::host->append_rows(handle_, rows.handle())); }
+    /// Hands the rows over, so that a large table is not copied.
+    void append(Rows&& rows) {
+        if (detail::host->struct_size <= offsetof(ss_host, give_rows)) {
+            append(rows);
+            return;
+        }
+        auto* given = new Rows(std::move(rows));
+        const auto done = [](void* owner) { delete static_cast<Rows*>(owner); };
+        detail::check(detail::host->give_rows(handle_, given->view().handle(), done, given));
+    }
     /// Adds or replaces columns of an existing table.
     void set_columns(Rows& columns) { detail::check(detail::host->set_columns(handle_, columns.view().handle())); }
     void keep_rows(std::string_view table, std::span<const std::uint8_t> keep) {

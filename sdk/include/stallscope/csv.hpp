@@ -177,7 +177,9 @@ public:
                 return;
             }
         }
-        throw InputError(path, "found no header with " + std::string(expected));
+        const bool gave_up = lines_.line() >= limit("preamble-lines");
+        throw InputError(path, "found no header with " + std::string(expected) +
+                                   (gave_up ? "; the lines above one would be " + past_limit("preamble-lines") : ""));
     }
 
     const CsvRow& header() const { return header_; }

@@ -11,7 +11,8 @@ enum class Match : std::uint8_t {
     unknown = SS_UNKNOWN,
     plausible = SS_PLAUSIBLE,
     likely = SS_LIKELY,
-    certain = SS_CERTAIN
+    certain = SS_CERTAIN,
+    unread = SS_UNREAD ///< see unread.hpp
 };
 
 /// What a reader is shown of an input. Judge by content: users rename files and pipe them in.
@@ -94,10 +95,13 @@ private:
     static std::int32_t recognise([[maybe_unused]] const ss_probe* probe) {
         Match match = Match::unknown;
         if constexpr (is_reader) {
-            guarded([&] {
+            const ss_status status = guarded([&] {
                 match = Class::recognise(
                     Probe{from_c(probe->path), probe->is_folder != 0, from_c(probe->bytes), from_c(probe->text)});
             });
+            if (status != SS_OK) {
+                return SS_FAILED;
+            }
         }
         return static_cast<std::int32_t>(match);
     }

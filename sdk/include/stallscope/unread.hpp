@@ -8,9 +8,8 @@ namespace stallscope {
 /// Return this from `recognise`. The user gets the message, which names the format and says what to give instead.
 /// It outranks the bundled readers' matches, and a folder's file that gets it is skipped with a warning.
 inline Match unread(std::string_view message) {
-    constexpr std::uint8_t known_and_unread = SS_CERTAIN + 1;
     detail::host->fail(SS_BAD_INPUT, {}, detail::to_c(message));
-    return static_cast<Match>(known_and_unread); // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+    return Match::unread;
 }
 
 } // namespace stallscope

@@ -73,6 +73,19 @@ BOOST_AUTO_TEST_CASE(can_be_filtered) {
     BOOST_TEST(results.table("tree").size() == 3U);
 }
 
+BOOST_AUTO_TEST_CASE(a_filter_takes_other_kernels_rows_even_without_a_launch) {
+    const std::string saved = write("s.json", R"({"schema": 1, "columns": {}, "tables": {
+        "launches": [{"launch": 0, "input": "a", "kernel": "x"}, {"launch": 1, "input": "b", "kernel": "y"},
+                     {"launch": 2, "input": "c", "kernel": "x"}, {"launch": 3, "input": "c", "kernel": "y"}],
+        "metrics": [{"input": "a", "value": 1}, {"input": "b", "value": 2}, {"input": "c", "value": 3},
+                    {"input": "c", "kernel": "x", "value": 4}, {"input": "c", "kernel": "y", "value": 5}]}})");
+    const Results results = results_of({"analyze", saved, "--kernel", "y"});
+    BOOST_TEST(results.table("metrics").size() == 2U);
+    BOOST_TEST(results.row("metrics", {{"input", "b"}})["value"].number() == 2);
+    BOOST_TEST(results.row("metrics", {{"input", "c"}})["value"].number() == 5);
+    BOOST_TEST(results.says("saved metrics over all its launches are left out"));
+}
+
 BOOST_AUTO_TEST_CASE(are_read_in_any_order_of_members_and_cells) {
     const Results results = results_of({"analyze", write("s.json", R"({
         "tables": {"t": [{"b": "x", "a": 9007199254740993}, {}, {"a": 2, "c": 0.5}]},
