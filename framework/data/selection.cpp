@@ -28,7 +28,8 @@ TextMap<Fate> fates(const Column& names, std::span<const std::uint8_t> keep) {
 
 /// A row without a launch goes with the last launch of its kernel or, in saved results, of its input. Saved metrics
 /// over all of an input's launches go with the first, because they cannot be worked out again for the rest.
-void drop_rows_of_no_launch(Dataset& dataset, StoredTable& table, const TextMap<Fate>& kernels, const TextMap<Fate>& inputs) {
+void drop_rows_of_no_launch(Dataset& dataset, StoredTable& table, const TextMap<Fate>& kernels,
+                            const TextMap<Fate>& inputs) {
     const Column launch = table.view()["launch"];
     const Column kernel = table.view()["kernel"];
     const Column input = table.view()["input"];

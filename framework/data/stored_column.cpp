@@ -25,7 +25,8 @@ template <class Work> void with_absent_cell(Type type, const Work& work) {
 } // namespace
 
 std::string valid_utf8(std::string_view text) {
-    return is_ascii(text) ? std::string(text) : boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
+    return is_ascii(text) ? std::string(text)
+                          : boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
 }
 
 void StoredColumn::describe(const Column& like) {
@@ -70,7 +71,8 @@ void StoredColumn::append(const Column& cells, const std::shared_ptr<void>& owne
         return;
     }
     const std::size_t cell = Column::cell_size(field_.type);
-    std::memcpy(static_cast<char*>(reserve(size_ + cells.size())) + (size_ * cell), cells.handle()->cells, cells.size() * cell);
+    std::memcpy(static_cast<char*>(reserve(size_ + cells.size())) + (size_ * cell), cells.handle()->cells,
+                cells.size() * cell);
     const std::size_t first = std::exchange(size_, size_ + cells.size());
     if (cells.is_text()) {
         translate_codes(cells, first);
@@ -96,7 +98,8 @@ bool StoredColumn::takes_dictionary(const Column& from) {
             return false;
         }
     }
-    return std::ranges::all_of(from.cells<std::int32_t>(), [&](std::int32_t code) { return code >= absent_code && code < words; });
+    return std::ranges::all_of(from.cells<std::int32_t>(),
+                               [&](std::int32_t code) { return code >= absent_code && code < words; });
 }
 
 void StoredColumn::translate_codes(const Column& from, std::size_t first) {
@@ -113,7 +116,8 @@ void StoredColumn::translate_codes(const Column& from, std::size_t first) {
         } else if (!remembers) {
             code = code_of(from.word(code));
         } else {
-            code = translated[position] = translated[position] != absent_code ? translated[position] : code_of(from.word(code));
+            code = translated[position] =
+                translated[position] != absent_code ? translated[position] : code_of(from.word(code));
         }
     }
 }

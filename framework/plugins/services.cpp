@@ -110,7 +110,8 @@ void offer_tables(ss_host& host) {
         return with_dataset(context, [&](Dataset& dataset) { dataset.append(Table(rows)); });
     };
     host.give_rows = [](ss_context* context, const ss_table* rows, void (*done)(void*), void* owner) {
-        return with_dataset(context, [&](Dataset& dataset) { dataset.append(Table(rows), std::shared_ptr<void>(owner, done)); });
+        return with_dataset(context,
+                            [&](Dataset& dataset) { dataset.append(Table(rows), std::shared_ptr<void>(owner, done)); });
     };
     host.set_columns = [](ss_context* context, const ss_table* columns) {
         return with_dataset(context, [&](Dataset& dataset) { dataset.set_columns(Table(columns)); });

@@ -58,7 +58,8 @@ template <class Visit> void each_figure(const StandardOutput& output, Visit visi
     for (std::size_t launch = 0; launch < output.blocks.size(); ++launch) {
         const Block& block = output.blocks[launch];
         const double cycles = output.figure(block, "gpu_tot_sim_cycle");
-        const bool restarts = cycles <= std::exchange(cycles_before, cycles) && cycles == output.figure(block, "gpu_sim_cycle");
+        const bool restarts =
+            cycles <= std::exchange(cycles_before, cycles) && cycles == output.figure(block, "gpu_sim_cycle");
         if (restarts || (launch != 0 && block.run != output.blocks[launch - 1].run)) {
             before.assign(before.size(), 0); // the file holds several runs
         }

@@ -67,7 +67,8 @@ LineStatistics read_line_statistics(Context& context, const std::string& path) {
     LineStatistics statistics{read_header(lines), {}};
     for (std::string_view line; lines.next(line);) {
         if (lines.unterminated() && !line.empty() && is_digit(line.back())) { // the simulator ends each with a space
-            distrust(context, lines.place(), "the file is cut off in this line, which is left out; later lines are missing");
+            distrust(context, lines.place(),
+                     "the file is cut off in this line, which is left out; later lines are missing");
         } else if (const std::string fault = trim(line).empty() ? "" : add_row(statistics, line); !fault.empty()) {
             skipped.add(fault);
         }

@@ -20,7 +20,8 @@ struct Run {
 };
 
 void add_options(Context& context, const StandardOutput& output) {
-    Rows options("simulator_options", {{"input", Type::text}, {"name", Type::text}, {"value", Type::text}, {"run", Type::int64, "id"}});
+    Rows options("simulator_options",
+                 {{"input", Type::text}, {"name", Type::text}, {"value", Type::text}, {"run", Type::int64, "id"}});
     for (std::size_t run = 0; run < output.runs.size(); ++run) {
         for (const auto& [name, value] : output.runs[run].options) {
             options.add(absent, name, value, run);
@@ -64,7 +65,7 @@ Rows launch_rows() {
                              {"registers"},
                              {"shared_bytes", Type::real, "byte"},
                              {"blocks_per_core"},
-{"run", Type::int64, "id"}});
+                             {"run", Type::int64, "id"}});
 }
 
 Launches add_printed_launches(Context& context, const StandardOutput& output) {
@@ -103,8 +104,8 @@ Launches add_implied_launches(Context& context, const Run& run) {
     for (const auto& [symbol, sums] : totals) {
         const std::size_t launch = launches.size();
         launches.push_back({symbol, symbol.empty() ? std::string(whole_run) : shown_name(context, symbol)});
-        rows.add(launch, launches.back().kernel, device_of(run.output.runs.back()), arch_of(run.output.runs.back()), absent,
-                 timed ? run.log->time.cycles().back() : absent_number);
+        rows.add(launch, launches.back().kernel, device_of(run.output.runs.back()), arch_of(run.output.runs.back()),
+                 absent, timed ? run.log->time.cycles().back() : absent_number);
         if (!run.files.standard_output.empty()) {
             rows.put(launch, {"unfinished", Type::int8}, 1);
         }

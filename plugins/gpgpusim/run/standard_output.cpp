@@ -106,7 +106,8 @@ public:
 
     StandardOutput parse() {
         for (std::string_view line; lines_.next(line);) {
-            if (lines_.unterminated() && in_block_ && !line.empty() && (is_digit(line.back()) || !output_.blocks.back().complete)) {
+            if (lines_.unterminated() && in_block_ && !line.empty() &&
+                (is_digit(line.back()) || !output_.blocks.back().complete)) {
                 stop_early("the file is cut off in this line, which is left out"); // its number may lack digits
                 break;
             }
@@ -158,7 +159,8 @@ private:
 
     void stop_early(const std::string& why) {
         if (!std::exchange(stopped_, true)) {
-            distrust(context_, lines_.place(), why + "; the run is unfinished, and its figures cover only a part of it");
+            distrust(context_, lines_.place(),
+                     why + "; the run is unfinished, and its figures cover only a part of it");
         }
     }
 

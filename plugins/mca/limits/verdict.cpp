@@ -131,7 +131,8 @@ Verdict verdict_of(const Loop& loop) {
     Verdict verdict = modelled_verdict(loop);
     if (!loop.unmodelled.empty()) {
         verdict.speedup = absent_number;
-        verdict.evidence = fmt::format("In doubt: LLVM has no model of {}, and counts 100 cycles for it. {}", loop.unmodelled, verdict.evidence);
+        verdict.evidence = fmt::format("In doubt: LLVM has no model of {}, and counts 100 cycles for it. {}",
+                                       loop.unmodelled, verdict.evidence);
     }
     return verdict;
 }

@@ -126,7 +126,7 @@ std::string program_of(const std::string& chosen, const std::string& usual, std:
     const std::string path = !chosen.empty() ? find_program(chosen) : find_versioned(usual);
     if (path.empty()) {
         throw InputError(!chosen.empty() ? std::string(flag) + ": there is no program \"" + chosen + "\""
-                                : usual + " is not on PATH; install it, or name it with " + std::string(flag));
+                                         : usual + " is not on PATH; install it, or name it with " + std::string(flag));
     }
     return path;
 }

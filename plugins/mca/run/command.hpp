@@ -26,7 +26,8 @@ std::string as_argument(const std::string& path);
 /// Whether another program that opens `path` will read just this text.
 bool file_holds(const std::string& path, std::string_view text);
 
-/// The program that the user chose with `flag`; or, if that is empty, `usual` on PATH, under its plain name or its highest versioned one.
+/// The program that the user chose with `flag`; or, if that is empty, `usual` on PATH, under its plain name or its
+/// highest versioned one.
 std::string program_of(const std::string& chosen, const std::string& usual, std::string_view flag);
 
 /// A line of llvm-mca's standard error.

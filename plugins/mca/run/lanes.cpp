@@ -26,7 +26,8 @@ Width x86_width(std::string_view mnemonic, std::string_view operands) {
         return std::ranges::any_of(parts, [&](std::string_view part) { return contains(mnemonic, part); });
     };
     if (mnemonic.starts_with("mov")) {
-        const bool is_whole = has({"movap", "movup", "movdq", "movntp", "movntdq"}) && operands.find_first_of("([") != none;
+        const bool is_whole =
+            has({"movap", "movup", "movdq", "movntp", "movntdq"}) && operands.find_first_of("([") != none;
         return {is_whole ? bytes / (mnemonic.ends_with("pd") ? 8 : 4) : 1, false};
     }
     // Scalar code uses these too, to clear, negate, choose and move.
@@ -44,7 +45,8 @@ Width x86_width(std::string_view mnemonic, std::string_view operands) {
 
 /// From "v0.4s", "z0.s", Apple's "fmla.4s", or a load or store of "q0".
 Width aarch64_width(std::string_view mnemonic, std::string_view text) {
-    if ((mnemonic.starts_with("ld") || mnemonic.starts_with("st")) && trim(text.substr(mnemonic.size())).starts_with('q')) {
+    if ((mnemonic.starts_with("ld") || mnemonic.starts_with("st")) &&
+        trim(text.substr(mnemonic.size())).starts_with('q')) {
         return {4, false};
     }
     const std::size_t dot = text.find('.');

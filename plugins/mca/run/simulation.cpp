@@ -146,7 +146,8 @@ private:
     }
 
     ProcessResult call(const Arguments& options) {
-        Arguments command{program_of(context_.option("binary").string(), "llvm-mca", "--llvm-mca-binary"), "-mcpu=" + cpu_};
+        Arguments command{program_of(context_.option("binary").string(), "llvm-mca", "--llvm-mca-binary"),
+                          "-mcpu=" + cpu_};
         for (const auto& [option, value] : {std::pair{"-mtriple=", triple_}, {"-march=", march_}}) {
             if (!value.empty()) {
                 command.push_back(option + value);

@@ -104,7 +104,8 @@ private:
                               placed ? std::optional(instruction.place.line) : absent, instruction.uops,
                               instruction.latency, instruction.rthroughput, instruction.may_load, instruction.may_store,
                               instruction.side_effects, join(uses, ", "),
-                              region.bottlenecks.empty() ? absent : std::optional(instruction.critical), is_unmodelled(instruction));
+                              region.bottlenecks.empty() ? absent : std::optional(instruction.critical),
+                              is_unmodelled(instruction));
         }
     }
 
@@ -134,7 +135,7 @@ private:
                     {"arch", Type::text},
                     {"cycles"},
                     {"slot", Type::text},
-{"lanes", Type::int64}}};
+                    {"lanes", Type::int64}}};
     Rows counters_{"counters",
                    {launch_field_,
                     {"instructions"},
@@ -175,7 +176,7 @@ private:
                         {"side_effects", Type::int8},
                         {"resources", Type::text},
                         {"critical", Type::int8},
-{"unmodelled", Type::int8}}};
+                        {"unmodelled", Type::int8}}};
     Rows instruction_pressure_{
         "instruction_pressure",
         {launch_field_, index_field_, {"label", Type::text}, {"resource", Type::text}, {"pressure"}}};

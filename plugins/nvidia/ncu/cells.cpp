@@ -164,7 +164,9 @@ bool LaunchColumns::fits(const CsvRow& row) const {
 
 std::string LaunchColumns::key(const CsvRow& row) const {
     if (id_ != CsvReader::missing) {
-        return join(std::array{row[id_], row[process_id_], row[host_], row[gpu_], row[device_], row[capability_], row[kernel_]}, "\n");
+        return join(
+            std::array{row[id_], row[process_id_], row[host_], row[gpu_], row[device_], row[capability_], row[kernel_]},
+            "\n");
     }
     std::string key;
     for (const std::size_t column : all_) {
@@ -190,7 +192,8 @@ Launch LaunchColumns::read(const CsvRow& row) const {
     launch.block = shape(block_);
     const std::string_view process = row[process_]; // the GUI writes "[1234] name"
     launch.process = trim(process.substr(process.starts_with('[') ? process.find(']') + 1 : 0));
-    launch.process_id = parse_integer(process.starts_with('[') ? process.substr(1, process.find(']') - 1) : row[process_id_]);
+    launch.process_id =
+        parse_integer(process.starts_with('[') ? process.substr(1, process.find(']') - 1) : row[process_id_]);
     launch.gpu = parse_integer(row[gpu_]);
     launch.stream = parse_integer(row[stream_]);
     launch.invocations = parse_integer(row[invocations_]);

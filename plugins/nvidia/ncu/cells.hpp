@@ -69,8 +69,8 @@ public:
 
 private:
     std::vector<std::size_t> all_; ///< those below that exist
-    std::size_t id_, process_id_, process_, host_, kernel_, device_, gpu_, capability_, grid_, block_, stream_, invocations_,
-        pushed_ranges_, started_ranges_, summarised_ranges_;
+    std::size_t id_, process_id_, process_, host_, kernel_, device_, gpu_, capability_, grid_, block_, stream_,
+        invocations_, pushed_ranges_, started_ranges_, summarised_ranges_;
 };
 
 } // namespace stallscope::ncu

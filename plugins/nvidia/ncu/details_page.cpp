@@ -9,8 +9,8 @@ public:
     DetailsPage(TextFile& file, const CsvRow& header, char separator)
         : file_(&file), separator_(separator), launch_(header), table_(header.find("Body Item Label")),
           label_(header.find("Metric Name")), unit_(header.find("Metric Unit")),
-          value_(header.find(header.has("Metric Value") ? "Metric Value" : "Average")),
-          least_(header.find("Minimum")), greatest_(header.find("Maximum")), advice_(header.find("Rule Description")), readings_(file) {}
+          value_(header.find(header.has("Metric Value") ? "Metric Value" : "Average")), least_(header.find("Minimum")),
+          greatest_(header.find("Maximum")), advice_(header.find("Rule Description")), readings_(file) {}
 
     bool take(const TextLine& line) override {
         const CsvLine split(line.text, separator_);

@@ -64,7 +64,8 @@ std::string_view rank_tag(std::string_view line) {
 std::optional<PlainRow> collapsed_row(std::string_view text, bool is_summary) {
     const std::vector<std::string_view> all = words(text);
     std::size_t figures = 0;
-    while (figures + 1 < all.size() && (is_figure(all[all.size() - figures - 1]) || all[all.size() - figures - 1] == "(!)")) {
+    while (figures + 1 < all.size() &&
+           (is_figure(all[all.size() - figures - 1]) || all[all.size() - figures - 1] == "(!)")) {
         ++figures;
     }
     if (figures == 0 || (is_summary && figures != 3)) {

@@ -165,8 +165,9 @@ private:
 
     bool continues_advice(const TextLine& line) const {
         const std::string_view text = trim(line.text);
-        const bool begins_other = text.starts_with("Section: ") || text.starts_with("---") || text.starts_with("OPT ") ||
-                                  text.starts_with("WRN ") || text.starts_with("INF ") || text.starts_with('[');
+        const bool begins_other = text.starts_with("Section: ") || text.starts_with("---") ||
+                                  text.starts_with("OPT ") || text.starts_with("WRN ") || text.starts_with("INF ") ||
+                                  text.starts_with('[');
         return !advice_.empty() && (is_collapsed_ ? !begins_other : line.text.starts_with("        ")) &&
                !is_plain_heading(text);
     }
@@ -176,7 +177,8 @@ private:
         if (continues_advice(line)) {
             advice_.append(" ").append(text);
         } else {
-            const bool begins = text.starts_with(is_collapsed_ ? "OPT " : "OPT  ") || text.starts_with(is_collapsed_ ? "WRN " : "WRN  ");
+            const bool begins = text.starts_with(is_collapsed_ ? "OPT " : "OPT  ") ||
+                                text.starts_with(is_collapsed_ ? "WRN " : "WRN  ");
             readings_.add_advice(std::exchange(advice_, begins ? text : ""));
         }
         if (!advice_.empty() && line.unterminated && !text.ends_with('.')) {

@@ -150,9 +150,8 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
         first_value(*this, launch, {"gpc__cycles_elapsed.max", "sm__cycles_elapsed.max", "sm__cycles_elapsed.avg"});
     launches_.add(number, launch.kernel, known(launch.device),
                   architecture(value(launch, major_metric), value(launch, minor_metric)),
- duration > 0 ? duration : absent_number,
-                  launch.id.value_or(static_cast<std::int64_t>(number)), shape_text(launch.grid),
-                  shape_text(launch.block), known(launch.process), launch.stream);
+                  duration > 0 ? duration : absent_number, launch.id.value_or(static_cast<std::int64_t>(number)),
+                  shape_text(launch.grid), shape_text(launch.block), known(launch.process), launch.stream);
     if (launch.code) {
         launches_.describe("keys", Json::list({"code"})).put(row, {"code", Type::int64}, launch.code);
     }

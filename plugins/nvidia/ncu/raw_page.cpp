@@ -25,7 +25,8 @@ public:
             if (launch_.includes(column) || !contains(name, "_") || contains(name, " ") || is_category(name)) {
                 continue;
             }
-            metrics_.push_back({column, file.profile.counter(name, unit.base), unit.power, is_numeric(name, unit.base), name});
+            metrics_.push_back(
+                {column, file.profile.counter(name, unit.base), unit.power, is_numeric(name, unit.base), name});
             counter_count_ = std::max(counter_count_, metrics_.back().counter + 1);
             opcodes_ = name == opcodes_metric ? column : opcodes_;
             if (name.starts_with("gpu__time_duration") && unit.base.empty()) {

@@ -44,7 +44,8 @@ void Readings::add_extremes(std::string_view least, std::string_view greatest, s
         return;
     }
     std::vector<Reading>& readings = pending_.back().readings;
-    if (const Meaning* meant = readings.back().meaning; readings.back().line == line && meant->metric == "gpu__time_duration.sum") {
+    if (const Meaning* meant = readings.back().meaning;
+        readings.back().line == line && meant->metric == "gpu__time_duration.sum") {
         readings.push_back({meant, std::string(least), line, &Launch::min_ns});
         readings.push_back({meant, std::string(greatest), line, &Launch::max_ns});
     }

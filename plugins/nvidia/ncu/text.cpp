@@ -2,6 +2,8 @@
 
 #include "pasted.hpp"
 
+#include <stallscope/trust.hpp>
+
 namespace stallscope::ncu {
 namespace {
 
@@ -78,7 +80,8 @@ private:
     std::pair<std::size_t, std::string> warning_;
 };
 
-std::unique_ptr<Page> page_begun_by(TextFile& file, const TextLine& line, std::string_view process_line, bool is_first) {
+std::unique_ptr<Page> page_begun_by(TextFile& file, const TextLine& line, std::string_view process_line,
+                                    bool is_first) {
     if (is_plain_heading(line.text) || (is_first && is_plain_table_start(line.text))) {
         return plain_page(file, line, process_line);
     }
@@ -102,9 +105,9 @@ void TextFile::skip(std::size_t line, std::string what) {
 
 void TextFile::report_skipped() {
     if (skipped_ != 0) {
-        context.warn(place(first_skipped_.first),
-                     "skipped " + first_skipped_.second +
-                         (skipped_ > 1 ? ", and " + std::to_string(skipped_ - 1) + " more rows or cells" : ""));
+        distrust(context, place(first_skipped_.first),
+                 "skipped " + first_skipped_.second +
+                     (skipped_ > 1 ? ", and " + std::to_string(skipped_ - 1) + " more rows or cells" : ""));
     }
 }
 

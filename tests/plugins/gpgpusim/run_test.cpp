@@ -53,16 +53,20 @@ BOOST_AUTO_TEST_CASE(joined_runs_keep_their_own_machines) {
                block("k", "gpgpu_n_load_insn = " + total + "\n");
     };
     const Scratch scratch;
-    const Results results = results_of({"analyze", scratch.write("out", simulation("4", "1000", "10") + simulation("8", "500", "30"))});
-    BOOST_TEST(results.row("launches", {{"device", "GPGPU-Sim 4.2.0, 4 cores at 1,000 MHz"}})["duration_ns"].number() == 100);
-    BOOST_TEST(results.row("launches", {{"device", "GPGPU-Sim 4.2.0, 8 cores at 500 MHz"}})["duration_ns"].number() == 200);
+    const Results results =
+        results_of({"analyze", scratch.write("out", simulation("4", "1000", "10") + simulation("8", "500", "30"))});
+    BOOST_TEST(results.row("launches", {{"device", "GPGPU-Sim 4.2.0, 4 cores at 1,000 MHz"}})["duration_ns"].number() ==
+               100);
+    BOOST_TEST(results.row("launches", {{"device", "GPGPU-Sim 4.2.0, 8 cores at 500 MHz"}})["duration_ns"].number() ==
+               200);
     BOOST_TEST(results.table("counters").at(1)["gpgpu_n_load_insn"].number() == 30);
 }
 
 BOOST_AUTO_TEST_CASE(a_row_of_statistics_that_is_cut_is_left_out) {
     const Scratch scratch;
     scratch.write("a.ptx.zst", ptx("k", "1 7 1", "add.f32 a, b, c;"));
-    const Results results = results_of({"analyze", scratch.write("stats.txt", header + "a.ptx 5 : 1 2 3 4 5 6 \na.ptx 5 : 1 2 3 4 5 6")});
+    const Results results =
+        results_of({"analyze", scratch.write("stats.txt", header + "a.ptx 5 : 1 2 3 4 5 6 \na.ptx 5 : 1 2 3 4 5 6")});
     BOOST_TEST(results.row("lines", {{"line", "7"}})["latency"].number() == 2);
     BOOST_TEST(results.says("cut off"));
 }

@@ -32,7 +32,8 @@ BOOST_AUTO_TEST_CASE(an_unmodelled_instruction_gives_no_gain) {
 
 BOOST_AUTO_TEST_CASE(each_set_of_compiler_flags_is_a_column) {
     const Scratch scratch;
-    const std::string file = scratch.write("add.c", "void add(float* restrict a) { for (int i = 0; i < 4096; ++i) a[i] += 1; }\n");
+    const std::string file =
+        scratch.write("add.c", "void add(float* restrict a) { for (int i = 0; i < 4096; ++i) a[i] += 1; }\n");
     const Results results = mca(19, {file, "--loops", "--cpu", "skylake", "--cflags", "-O1", "--cflags", "-O3 -mavx2"});
     BOOST_TEST(results.row("launches", {{"kernel", "add with -O1"}})["lanes"].integer() == 1);
     BOOST_TEST(results.row("launches", {{"kernel", "add with -O3 -mavx2"}})["lanes"].integer() == 8);
@@ -47,7 +48,8 @@ BOOST_AUTO_TEST_CASE(lanes_are_those_of_the_widest_arithmetic) {
                                            {"ldr s1, [x0]\nfadd s0, s0, s1\nadd x0, x0, #4\n", 1}};
     const Scratch scratch;
     for (const auto& [code, lanes] : loops) {
-        const Results results = mca(19, {scratch.write("a.s", code), "--cpu", contains(code, "%") ? "skylake" : "cortex-a55"});
+        const Results results =
+            mca(19, {scratch.write("a.s", code), "--cpu", contains(code, "%") ? "skylake" : "cortex-a55"});
         BOOST_TEST(results.row("launches")["lanes"].integer() == lanes, code);
     }
 }

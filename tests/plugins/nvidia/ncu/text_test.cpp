@@ -307,8 +307,9 @@ BOOST_AUTO_TEST_CASE(pasted_text_gives_the_figures_of_the_intact_text) {
     while (contains(collapsed, "  ")) {
         collapsed = replace_all(collapsed, "  ", " ");
     }
-    for (const std::string& pasted : {collapsed, replace_all(collapsed, "\n ", "\n"), replace_all(text, "  ", "\u00a0\u00a0"),
-                                      replace_all(text, "  ", " \u00a0"), "> > " + replace_all(text, "\n", "\n> > ") + "\n"}) {
+    for (const std::string& pasted :
+         {collapsed, replace_all(collapsed, "\n ", "\n"), replace_all(text, "  ", "\u00a0\u00a0"),
+          replace_all(text, "  ", " \u00a0"), "> > " + replace_all(text, "\n", "\n> > ") + "\n"}) {
         BOOST_TEST(read(pasted).table("counters").json().text() == intact.table("counters").json().text(), pasted);
     }
     const std::string nameless = text.substr(text.find('\n') + 1);
@@ -318,10 +319,10 @@ BOOST_AUTO_TEST_CASE(pasted_text_gives_the_figures_of_the_intact_text) {
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_measurement_is_distrusted) {
-    for (const std::string& text : {replace_all(read_whole(data_path("pasted.txt")), "  200.00", " (!) nan"),
-                                    raw_header + raw_row(0, "k", R"("nan","nan","nan","nan")"),
-                                    raw_header + raw_row(0, "k", R"("0","0","0","0")"),
-                                    details_header + details_row("Duration", "us", "nan")}) {
+    for (const std::string& text :
+         {replace_all(read_whole(data_path("pasted.txt")), "  200.00", " (!) nan"),
+          raw_header + raw_row(0, "k", R"("nan","nan","nan","nan")"),
+          raw_header + raw_row(0, "k", R"("0","0","0","0")"), details_header + details_row("Duration", "us", "nan")}) {
         const Results results = read(text);
         BOOST_TEST(results.says("Cannot be trusted: the measurement failed"), text);
         BOOST_TEST(!results.row("launches", {{"failed", "1"}})["duration_ns"]);
@@ -346,8 +347,9 @@ BOOST_AUTO_TEST_CASE(a_table_that_is_not_closed_is_cut_off) {
 }
 
 BOOST_AUTO_TEST_CASE(spreadsheets_errors_and_capitals) {
-    const std::string header = "ID,KERNEL NAME,GPU__TIME_DURATION.SUM,MEMORY_L1_WAVEFRONTS_SHARED,SM__CYCLES_ELAPSED.AVG.PER_SECOND\n"
-                               ",,USECOND,,CYCLE/NSECOND\n";
+    const std::string header =
+        "ID,KERNEL NAME,GPU__TIME_DURATION.SUM,MEMORY_L1_WAVEFRONTS_SHARED,SM__CYCLES_ELAPSED.AVG.PER_SECOND\n"
+        ",,USECOND,,CYCLE/NSECOND\n";
     const Results results = read(header + "0,K,2,70,1.5\n1,K,2,#VALUE!,1.5\n");
     BOOST_TEST(counter(results, "memory_l1_wavefronts_shared") == 70);
     BOOST_TEST(counter(results, "sm__cycles_elapsed.avg.per_second") == 1.5e9);
@@ -359,7 +361,9 @@ BOOST_AUTO_TEST_CASE(processes_and_gpus_in_one_file_stay_apart) {
                                  "0,7,a,k,0,8.0,Duration,us,1.00\n0,7,b,k,0,8.0,Duration,us,9.00\n"
                                  "0,7,b,k,1,9.0,Duration,us,5.00\n");
     BOOST_TEST(results.table("launches").size() == 3U);
-    BOOST_TEST(results.row("launches", {{"gpu", "1"}, {"process_id", "7"}, {"arch", "sm_90"}})["duration_ns"].number() == 5000);
+    BOOST_TEST(
+        results.row("launches", {{"gpu", "1"}, {"process_id", "7"}, {"arch", "sm_90"}})["duration_ns"].number() ==
+        5000);
 }
 
 BOOST_AUTO_TEST_CASE(a_summary_keeps_its_extremes) {
