@@ -1,6 +1,7 @@
 // The kinds `heatmap` and `timeline`.
 #include "bins.hpp"
 #include "chart.hpp"
+#include "shared/spans.hpp"
 
 #include <numbers>
 
@@ -10,13 +11,6 @@ namespace {
 constexpr std::size_t most_columns = 700;
 constexpr std::size_t most_lanes = 400;
 constexpr double axis_room = 50;
-
-struct Mean {
-    double sum = 0;
-    double count = 0;
-
-    double value() const { return count > 0 ? sum / count : absent_number; }
-};
 
 void draw_color_bar(Canvas& canvas, const Box& bar, const Axis& scale) {
     constexpr int steps = 64;
@@ -96,18 +90,20 @@ void label_spans(Canvas& canvas, const Plot& plot, const std::vector<Span>& span
     }
 }
 
-/// Tracks are names, even when they are numbers; those come in ascending order.
-std::vector<RowGroup> tracks_of(const Slice& slice) {
-    const Column track = slice.scene.required("track");
-    std::vector<RowGroup> tracks = group_rows(slice.rows, track);
-    if (!track.is_text()) {
-        const auto number = [&](const RowGroup& group) {
-            return std::fmin(track.number(group.rows.front()), INFINITY);
-        };
-        std::stable_sort(tracks.begin(), tracks.end(),
-                         [&](const auto& a, const auto& b) { return number(a) < number(b); });
+/// The view's `gaps`, on a lane of their own above the tracks of their group.
+std::vector<Span> gaps_of(const Scene& scene, const std::string& group, double lane, Chart& chart) {
+    const Node keys = scene.view["gaps"];
+    const Table table = scene.context->table(keys["table"].text());
+    const report::Times times(keys, table);
+    const Column of = table[keys["group"].text()];
+    const Column label = table[keys["label"].text()];
+    std::vector<Span> gaps;
+    for (const std::size_t row : rows_in_focus(scene.view, table, scene.focus)) {
+        if (times.is_span(row) && (!of || of.string(row) == group)) {
+            gaps.push_back({lane, {times.start(row), times.end(row)}, chart.color_of(label.string(row)), SIZE_MAX});
+        }
     }
-    return tracks;
+    return gaps;
 }
 
 } // namespace
@@ -118,20 +114,20 @@ Panel heatmap_panel(const Slice& slice, Chart& chart) {
     const Bins across(x, slice.rows, most_columns / 2);
     const Bins up(y, slice.rows, most_lanes / 2);
     if (across.merges() || up.merges()) {
-        chart.note("Thinned: each cell is the mean of neighbouring ones.");
+        chart.note("Thinned: each cell is the highest of neighbouring ones.");
     }
-    std::vector<Mean> cells(across.size() * up.size());
+    std::vector<double> cells(across.size() * up.size(), absent_number);
     for (const std::size_t row : slice.rows) {
         const double value = slice.values.front().number(row);
         const auto column = across.bin(row);
         if (const auto lane = up.bin(row); column && lane && is_drawable(value)) {
-            Mean& cell = cells[(*lane * across.size()) + *column];
-            cell = {cell.sum + value, cell.count + 1};
+            double& cell = cells[(*lane * across.size()) + *column];
+            cell = std::fmax(cell, value);
         }
     }
     Range range{0, 0};
-    for (const Mean& cell : cells) {
-        range.add(cell.value());
+    for (const double cell : cells) {
+        range.add(cell);
     }
     const Axis scale = linear_axis(range, slice.value_label("value_title"), Ends::rounded, 7);
     const Axis x_axis = across.axis(slice.label(x, "x_title"));
@@ -143,9 +139,9 @@ Panel heatmap_panel(const Slice& slice, Chart& chart) {
                 for (std::size_t at = 0; at < cells.size(); ++at) {
                     const Range wide = across.extent(at % across.size());
                     const Range tall = up.extent(at / across.size());
-                    if (is_drawable(cells[at].value())) {
+                    if (is_drawable(cells[at])) {
                         tiles.push_back({Box::between(plot.at(wide.low, tall.low), plot.at(wide.high, tall.high)),
-                                         heat_color(scale.share(cells[at].value()))});
+                                         heat_color(scale.share(cells[at]))});
                     }
                 }
                 canvas.mosaic(plot.area(), tiles);
@@ -155,24 +151,32 @@ Panel heatmap_panel(const Slice& slice, Chart& chart) {
 
 Panel timeline_panel(const Slice& slice, Chart& chart) {
     const Column start = slice.scene.required("start");
-    const Column end = slice.values.front();
     const Column category = slice.scene.column("category");
+    const Column group = slice.scene.column("group");
+    const std::vector<report::Track> tracks = report::tracks_of(slice.scene.view, slice.scene.table, slice.rows);
+    const bool has_groups = !tracks.empty() && tracks.front().group != tracks.back().group;
+    const std::string group_title = group.is_text() ? "" : column_title(slice.scene.view, group.name()) + " ";
     std::vector<std::string> names;
     std::vector<Span> spans;
     Range time;
-    for (const RowGroup& track : tracks_of(slice)) {
-        for (const std::size_t row : track.rows) {
-            if (is_drawable(start.number(row)) && is_drawable(end.number(row)) &&
-                start.number(row) <= end.number(row)) {
-                spans.push_back({static_cast<double>(names.size()),
-                                 {start.number(row), end.number(row)},
-                                 chart.color_of(category.string(row)),
-                                 row});
-                time.add(start.number(row));
-                time.add(end.number(row));
-            }
+    for (const report::Track& track : tracks) {
+        const std::string prefix = has_groups ? group_title + track.group + " · " : "";
+        if (&track == tracks.data() || track.group != (&track - 1)->group) {
+            const std::vector<Span> gaps = gaps_of(slice.scene, track.group, static_cast<double>(names.size()), chart);
+            spans.insert(spans.end(), gaps.begin(), gaps.end());
+            names.resize(names.size() + (gaps.empty() ? 0 : 1), prefix + "blamed gaps");
         }
-        names.push_back(track.name);
+        for (const report::Span& span : track.spans) { // one inside another is drawn over it, and has no label
+            spans.push_back({static_cast<double>(names.size()),
+                             {span.start, span.end},
+                             chart.color_of(category.string(span.row)),
+                             span.level == 0 ? span.row : SIZE_MAX});
+        }
+        names.push_back(prefix + track.name);
+    }
+    for (const Span& span : spans) {
+        time.add(span.time.low);
+        time.add(span.time.high);
     }
     const auto is_thin = [&](const Span& span) {
         return (span.time.high - span.time.low) * most_columns < time.high - time.low;

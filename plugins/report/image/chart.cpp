@@ -24,7 +24,7 @@ std::vector<Column> value_columns(const Scene& scene) {
         return {scene.required("y")};
     }
     if (scene.kind() == "timeline") {
-        return {scene.required("end")};
+        return {scene.required("start")};
     }
     std::vector<Column> columns;
     for (const std::string& name : scene.view["values"].strings()) {
@@ -228,6 +228,7 @@ std::string draw_chart(const Scene& scene, const Format& format) {
 
     Canvas canvas(format);
     Page page(canvas, (static_cast<double>(columns) * (widest + gap)) - gap);
+    page.add_text(scene.doubt, {.color = alarm, .bold = true});
     page.add_text(scene.title, {.size = 16, .bold = true});
     page.add_text(scene.subtitle, {.color = muted});
     page.add_legend(chart.legend());

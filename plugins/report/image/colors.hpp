@@ -27,6 +27,7 @@ constexpr Color mix(const Color& a, const Color& b, double share_of_b) {
 inline constexpr Color white = rgb(0xffffff);
 inline constexpr Color ink = rgb(0x1f2933);
 inline constexpr Color muted = rgb(0x616e7c);
+inline constexpr Color alarm = rgb(0xcc3f45);
 inline constexpr Color axis_grey = rgb(0x9aa5b1);
 inline constexpr Color grid_grey = rgb(0xe4e7eb);
 

@@ -1,5 +1,7 @@
 #include "scene.hpp"
 
+#include "shared/views.hpp"
+
 #include <stallscope/display.hpp>
 #include <stallscope/suggest.hpp>
 
@@ -20,20 +22,21 @@ Focus focus_for(const Node& view, const Table& table, const std::vector<Focus>& 
     }
     const Column key = table[scope];
     std::unordered_set<std::int64_t> launches;
-    std::unordered_set<std::string_view> inputs;
+    std::unordered_set<std::string_view> names;
     for (std::size_t row = 0; row < key.size(); ++row) {
         if (key.is_text()) {
-            inputs.insert(key.text(row));
+            names.insert(key.text(row));
         } else {
             launches.insert(key.integer(row).value_or(-1));
         }
     }
     for (const Focus& focus : representatives) {
-        if (!key || launches.contains(focus.launch.value_or(-1)) || inputs.contains(focus.input.value_or(""))) {
+        const std::optional<std::string>& name = scope == "kernel" ? focus.kernel : focus.input;
+        if (!key || launches.contains(focus.launch.value_or(-1)) || names.contains(name.value_or(""))) {
             return focus;
         }
     }
-    return {table["launch"].integer(0), table["input"].string(0)};
+    return {table["launch"].integer(0), table["input"].string(0), table["kernel"].string(0)};
 }
 
 std::string launch_subtitle(const Table& launches, std::optional<std::int64_t> launch) {
@@ -62,8 +65,12 @@ bool aim(Scene& scene, const Node& view, const std::vector<Focus>& representativ
     scene.rows = view_rows(view, scene.table, scene.focus);
     scene.title = view["title"].string(view["name"].text());
     const std::string_view scope = view["scope"].text();
-    scene.subtitle = scope == "launch" ? launch_subtitle(scene.context->table("launches"), scene.focus.launch)
-                                       : std::string(base_name(scene.focus.input.value_or("")));
+    if (scope == "launch") {
+        scene.subtitle = launch_subtitle(scene.context->table("launches"), scene.focus.launch);
+    } else {
+        scene.subtitle = scope == "kernel" ? shortened(scene.focus.kernel.value_or(""), longest_name)
+                                           : std::string(base_name(scene.focus.input.value_or("")));
+    }
     return !scene.rows.empty();
 }
 
@@ -118,6 +125,10 @@ Scene choose_scene(const Context& context, const Kinds& kinds) {
     Scene scene;
     scene.context = &context;
     scene.description = context.description();
+    const Table diagnostics = context.table("diagnostics");
+    if (const RowList doubts = report::doubts(diagnostics); !doubts.empty()) {
+        scene.doubt = report::diagnostic_text(diagnostics, doubts.front());
+    }
     const std::vector<std::string> wanted =
         (context.option("view") ? context.option("view") : context.setting("view")).strings();
     const std::vector<Focus> representatives = representative_launches(context);

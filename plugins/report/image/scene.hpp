@@ -14,6 +14,7 @@ struct Scene {
     RowList rows;
     std::string title;
     std::string subtitle;
+    std::string doubt; ///< why the figures cannot be trusted, if they cannot
 
     std::string_view kind() const { return view["kind"].text(); }
     /// The column that a key of the view names; false if the view lacks the key.

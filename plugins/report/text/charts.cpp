@@ -1,4 +1,5 @@
 // IPC    ▁▂▅▇▇▆▃▁▁▄▇█▇▅▂   0 to 412
+#include "shared/figures.hpp"
 #include "views.hpp"
 
 #include <stallscope/display.hpp>
@@ -43,38 +44,70 @@ struct Range {
     }
 };
 
-/// A character for each stretch of the series, as high as its greatest value.
-std::string sparkline(const Series& series, double full) {
+/// A character for each stretch of the series: as high as its greatest value, or as the mean of a stack's layer.
+std::string sparkline(const Series& series, Range scale, bool by_mean) {
     constexpr std::array<std::string_view, 8> heights{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     std::vector<double> peaks(std::min(chart_width, series.rows.size()), absent_number);
+    std::vector<double> counts(peaks.size());
     for (std::size_t at = 0; at < series.rows.size(); ++at) {
-        double& peak = peaks[at * peaks.size() / series.rows.size()];
-        peak = std::fmax(peak, series.values.number(series.rows[at]));
+        const std::size_t stretch = at * peaks.size() / series.rows.size();
+        double& peak = peaks[stretch];
+        if (const double value = series.values.number(series.rows[at]); std::isfinite(value)) {
+            const double count = ++counts[stretch];
+            peak = by_mean && count > 1 ? peak + ((value - peak) / count) : std::fmax(peak, value);
+        }
     }
+    const double full = scale.most - scale.least;
     std::string line;
     for (const double peak : peaks) {
-        const double share = peak > 0 && full > 0 ? std::min(peak / full, 1.0) : 0;
+        const double share = peak > scale.least && std::isnormal(full) ? std::min((peak - scale.least) / full, 1.0) : 0;
         line +=
             std::isnan(peak) ? " " : heights.at(static_cast<std::size_t>(std::lround(share * (heights.size() - 1))));
     }
     return line;
 }
 
-void draw_sparklines(const Drawing& drawing, Page& page) {
-    const std::vector<Series> all = series_of(drawing);
-    Range overall;
-    for (const Series& series : all) {
-        overall.include(series.values, series.rows);
+/// The series of each of `charts` share a scale.
+void draw_sparklines(const Drawing& drawing, const std::vector<std::vector<Series>>& charts, Page& page) {
+    Grid grid{{{.title = "", .is_kernel = true}, {"", true}, {"least", true}, {"most", true}}, {}};
+    std::size_t count = 0;
+    for (const std::vector<Series>& chart : charts) {
+        Range overall;
+        for (const Series& series : chart) {
+            overall.include(series.values, series.rows);
+        }
+        const Range scale{report::axis_floor(drawing.view, overall.least, overall.most), overall.most};
+        for (const Series& series : chart) {
+            if (++count > drawing.limit(4, 12)) {
+                continue;
+            }
+            Range own;
+            own.include(series.values, series.rows);
+            const std::string_view unit = series.values.unit().empty()
+                                              ? drawing.column("unit").text(series.rows.front())
+                                              : series.values.unit();
+            grid.rows.push_back(
+                {series.name, sparkline(series, scale, drawing.view["kind"].text() == "stacked"),
+                 format_value(own.least, unit), format_value(own.most, unit)});
+        }
     }
-    Grid grid{{{}, {"", true}, {"least", true}, {"most", true}}, {}};
-    for (const Series& series : std::span(all).first(std::min(all.size(), drawing.limit(4, 12)))) {
-        Range own;
-        own.include(series.values, series.rows);
-        grid.rows.push_back({series.name, sparkline(series, overall.most),
-                             format_value(own.least, series.values.unit()),
-                             format_value(own.most, series.values.unit())});
+    show_grid(grid, count, page);
+}
+
+/// A row for each stack, with its layers as columns.
+void draw_stacks(const Drawing& drawing, Page& page) {
+    const std::vector<Series> layers = series_of(drawing);
+    Grid grid{{{}}, {}};
+    for (const Series& layer : layers) {
+        grid.columns.push_back({layer.name, true});
     }
-    show_grid(grid, all.size(), page);
+    for (const std::size_t row : std::span(drawing.rows).first(std::min(drawing.rows.size(), drawing.limit(4, 8)))) {
+        grid.rows.push_back({drawing.column("x").string(row)});
+        for (const Series& layer : layers) {
+            grid.rows.back().push_back(drawing.cell(layer.values, row));
+        }
+    }
+    show_grid(grid, drawing.rows.size(), page);
 }
 
 void draw_bars(const Drawing& drawing, const Column& label, Page& page) {
@@ -117,12 +150,29 @@ std::string bar(double share, std::size_t width) {
     return drawn.append(eighths.at(length % 8));
 }
 
+void draw_split_lines(const Drawing& drawing, Page& page) {
+    std::vector<std::vector<Series>> charts;
+    for (RowGroup& part : group_rows(drawing.rows, drawing.column("split"))) {
+        std::vector<Series>& chart =
+            charts.emplace_back(series_of({drawing.view, drawing.table, std::move(part.rows), drawing.depth}));
+        for (Series& series : chart) {
+            if (!part.name.empty()) {
+                series.name = chart.size() > 1 ? part.name + ": " + series.name : part.name;
+            }
+        }
+    }
+    draw_sparklines(drawing, charts, page);
+}
+
 bool draw_chart(const Drawing& drawing, Page& page) {
     const std::string_view kind = drawing.view["kind"].text();
-    if (kind == "bars" || (kind == "stacked" && drawing.column("x").is_text())) {
+    const bool is_named_stack = kind == "stacked" && drawing.column("x").is_text();
+    if (is_named_stack && !drawing.column("series") && drawing.view["values"].size() > 1) {
+        draw_stacks(drawing, page);
+    } else if (kind == "bars" || is_named_stack) {
         draw_bars(drawing, drawing.column(kind == "bars" ? "label" : "x"), page);
     } else if (kind == "lines" || kind == "stacked" || kind == "heatmap") {
-        draw_sparklines(drawing, page);
+        draw_sparklines(drawing, {series_of(drawing)}, page);
     } else {
         return false;
     }

@@ -1,4 +1,5 @@
 #include "page.hpp"
+#include "shared/names.hpp"
 
 #include <stallscope/display.hpp>
 
@@ -11,6 +12,7 @@ namespace stallscope::text {
 namespace {
 
 constexpr std::size_t longest_name = 200;
+constexpr std::size_t longest_kernel = 72; ///< in a table, beside figures that must stay in sight
 
 /// Text that no renderer takes for markup, a link or a mention.
 std::string escaped(std::string_view raw) {
@@ -37,6 +39,14 @@ std::string escaped(std::string_view raw) {
 
 class MarkdownPage : public Page {
 public:
+    void alert(const std::vector<std::string>& lines) override {
+        std::string quote = lines.empty() ? "" : "> [!WARNING]";
+        for (const std::string& line : lines) {
+            quote += (&line == lines.data() ? "\n> " : "\n>\n> ") + escaped(line);
+        }
+        block(quote);
+    }
+    void statement(std::string_view text, Tone /*tone*/) override { block("**" + escaped(trim(text)) + "**"); }
     void subject(std::string_view name, const std::vector<std::string>& facts) override {
         block("## " + escaped(shortened(name, longest_name)));
         block(escaped(join(facts, " · ")));
@@ -49,6 +59,13 @@ public:
     }
 
     void grid(const Grid& grid) override {
+        std::vector<std::string> texts;
+        for (const auto& row : grid.rows) {
+            for (std::size_t at = 0; at < row.size(); ++at) {
+                texts.push_back(grid.columns[at].is_kernel ? row[at] : "");
+            }
+        }
+        const TextMap<std::string> short_ones = report::short_names(std::move(texts), longest_kernel);
         std::string table = "|";
         std::string rule = "\n|";
         for (const Grid::Column& column : grid.columns) {
@@ -59,7 +76,9 @@ public:
         for (const auto& row : grid.rows) {
             table += "\n|";
             for (std::size_t at = 0; at < row.size(); ++at) {
-                const std::string cell = escaped(shortened(trim(row[at]), 2 * longest_name));
+                const std::string_view text =
+                    grid.columns[at].is_kernel ? report::short_name(short_ones, row[at]) : row[at];
+                const std::string cell = escaped(shortened(trim(text), 2 * longest_name));
                 table += grid.columns[at].code && !cell.empty() ? " <code>" + cell + "</code> |" : " " + cell + " |";
             }
         }
@@ -69,9 +88,12 @@ public:
     void findings(const std::vector<Finding>& findings) override {
         std::vector<std::string> items;
         for (const Finding& finding : findings) {
-            std::string item =
-                fmt::format("1. **{}**{}{}{}{}", escaped(finding.cause), finding.gain.empty() ? "" : ": ", finding.gain,
-                            finding.place.empty() ? "" : " at ", escaped(finding.place));
+            std::string item = "1. **" + escaped(finding.cause) + "**";
+            item += finding.gain.empty() ? "" : ": " + finding.gain;
+            item += finding.range.empty() ? "" : " (likely " + finding.range + ")";
+            item += finding.place.empty() ? "" : " at " + escaped(finding.place);
+            item += finding.code.empty() ? ""
+                                         : "\n   - <code>" + escaped(shortened(finding.code, longest_name)) + "</code>";
             const std::string details = finding.evidence + "\n" + finding.advice + "\n" + finding.explanation;
             for (const std::string_view line : split(details, '\n')) {
                 item += trim(line).empty() ? "" : "\n   - " + escaped(trim(line));

@@ -1,5 +1,7 @@
 #include "outline.hpp"
 
+#include "shared/figures.hpp"
+#include "shared/views.hpp"
 #include "views.hpp"
 
 #include <stallscope/display.hpp>
@@ -13,36 +15,61 @@
 namespace stallscope::text {
 namespace {
 
+using report::default_order;
+using report::opens_the_report;
+using report::scope_of;
+
 constexpr std::size_t kernels_in_detail = 3;
-constexpr double least_share = 0.005; ///< of the run, for a kernel to be shown in detail
-constexpr double default_order = 100;
+constexpr double least_share = 0.005;     ///< of the run, for a kernel to be shown in detail
 constexpr double last_leading_order = 50; ///< views of the whole run up to here come before the kernels
+
+bool explains(const Node& view) { return view["kind"].text() == "tree" || view["kind"].text() == "findings"; }
+bool leads(const Node& view) { return view["order"].number(default_order) <= last_leading_order; }
+bool is_of_kernel(const Node& view) { return scope_of(view) == "launch" || scope_of(view) == "kernel"; }
+
+/// The rows of a table by their `launch`.
+class LaunchRows {
+public:
+    explicit LaunchRows(const Table& table) : none_(table.rows()) {
+        const Column launch = table["launch"];
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            rows_.emplace(launch.integer(row).value_or(-1), row);
+        }
+    }
+
+    /// Past the table's end if it has none.
+    std::size_t of(const Focus& focus) const {
+        const auto found = rows_.find(focus.launch.value_or(-1));
+        return found == rows_.end() ? none_ : found->second;
+    }
+
+private:
+    std::size_t none_;
+    std::unordered_map<std::int64_t, std::size_t> rows_;
+};
 
 class Outline {
 public:
     Outline(Context& context, Page& page, bool kept)
-        : context_(&context), page_(&page), description_(context.description()), kept_(kept),
+        : context_(&context), page_(&page), attached_(parse_json(report::views_of_report(context).text())),
+          launches_(context.table("launches")), kernels_(context.table("kernels")), launch_rows_(launches_),
+          kernel_rows_(kernels_), cost_(launch_cost(launches_)), kept_(kept),
           named_(context.setting("view").strings()), all_(context.setting("all").flag()) {
         choose_views();
     }
 
     void write() {
-        std::vector<Focus> foci = representative_launches(*context_);
-        const Table launches = context_->table("launches");
-        if (context_->setting("launch").size() != 0) { // the user asked for these very launches
-            foci.clear();
-            for (std::size_t row = 0; row < launches.rows(); ++row) {
-                foci.push_back({launches["launch"].integer(row), launches["input"].string(row)});
-            }
-        }
-        if (launches.rows() == 1 && foci.size() == 1) {
+        show_doubts();
+        const std::vector<Focus> foci = launches_to_show();
+        if (launches_.rows() == 1 && foci.size() == 1) {
+            show(opens_the_report);
             introduce(foci.front());
-            show([](const Node&) { return true; }, foci.front(), Depth::screen);
+            show([](const Node& view) { return !opens_the_report(view); }, foci);
         } else {
-            show([](const Node& view) { return scope_of(view) == "run" && leads(view); }, {}, Depth::screen);
+            show([](const Node& view) { return scope_of(view) == "run" && leads(view); });
             show_kernels(foci);
             show_inputs();
-            show([](const Node& view) { return scope_of(view) == "run" && !leads(view); }, {}, Depth::screen);
+            show([](const Node& view) { return scope_of(view) == "run" && !leads(view); });
         }
         if (!drew_any_) {
             show_bare_tables();
@@ -52,19 +79,26 @@ public:
     }
 
 private:
-    static std::string_view scope_of(const Node& view) { return view["scope"].text("run"); }
-    static bool explains(const Node& view) {
-        return view["kind"].text() == "tree" || view["kind"].text() == "findings";
-    }
-    static bool leads(const Node& view) { return view["order"].number(default_order) <= last_leading_order; }
+    using Introduction = std::function<void(const Focus&)>;
 
     void choose_views() {
         std::vector<std::string> known;
-        for (const Node view : description_["views"]) {
+        const auto is_named = [&](const Node& name) {
+            return std::find(named_.begin(), named_.end(), name.text()) != named_.end();
+        };
+        for (const Node view : attached_.root()) {
             known.push_back(view["name"].string());
-            const bool named = std::find(named_.begin(), named_.end(), known.back()) != named_.end();
+            const bool named = is_named(view["name"]) || is_named(view["part_of"]);
+            const bool chosen = named || (named_.empty() && (all_ || view["headline"].flag()));
             if (context_->table(view["table"].text()).rows() != 0) {
-                (named || (named_.empty() && (all_ || view["headline"].flag())) ? views_ : others_).push_back(view);
+                (chosen ? views_ : others_).push_back(view);
+            } else if (chosen && view["missing"]) {
+                views_.push_back(view);
+            }
+        }
+        for (const Node view : attached_.root()) {
+            if (view["part_of"] && std::count(known.begin(), known.end(), view["part_of"].text()) == 0) {
+                known.push_back(view["part_of"].string());
             }
         }
         for (const std::string& name : named_) {
@@ -72,97 +106,130 @@ private:
                 throw InputError("--view", "there is no view \"" + name + "\"" + suggestion(name, known));
             }
         }
-        if (views_.empty() && named_.empty()) {
-            views_.swap(others_);
+        const auto has_rows = [&](const Node& view) { return context_->table(view["table"].text()).rows() != 0; };
+        if (named_.empty() && std::none_of(views_.begin(), views_.end(), has_rows)) {
+            views_.insert(views_.end(), others_.begin(), others_.end());
+            others_.clear();
         }
         std::stable_sort(views_.begin(), views_.end(), [](const Node& a, const Node& b) {
             return a["order"].number(default_order) < b["order"].number(default_order);
         });
     }
 
-    /// Draws the wanted views that have rows in the focus.
-    template <class Wanted>
-    void show(const Wanted& wanted, const Focus& focus, Depth depth, const std::function<void()>& before_first = {}) {
-        bool first = true;
+    std::vector<Focus> launches_to_show() const {
+        if (context_->setting("launch").size() == 0) {
+            return representative_launches(*context_);
+        }
+        std::vector<Focus> foci; // the user asked for these very launches
+        foci.reserve(launches_.rows());
+        for (std::size_t row = 0; row < launches_.rows(); ++row) {
+            foci.push_back({launches_["launch"].integer(row), launches_["input"].string(row),
+                            launches_["kernel"].string(row)});
+        }
+        return foci;
+    }
+
+    /// For each focus that has rows in any of the wanted views, draws them.
+    void show(const std::function<bool(const Node&)>& wanted, const std::vector<Focus>& foci = {Focus{}},
+              Depth depth = Depth::screen, const Introduction& introduction = {}) {
+        std::vector<std::pair<Node, std::vector<RowList>>> drawn;
         for (const Node& view : views_) {
-            const Table table = context_->table(view["table"].text());
-            const RowList rows = wanted(view) ? view_rows(view, table, focus) : RowList();
-            const bool whole = all_ || !named_.empty() || (kept_ && explains(view));
-            for (RowGroup& part : group_rows(rows, table[view["split"].text()])) {
-                if (std::exchange(first, false) && before_first) {
-                    before_first();
-                }
-                page_->heading(view["title"].string() + (part.name.empty() ? "" : ": " + part.name));
-                draw({view, table, std::move(part.rows), whole ? Depth::whole : depth}, *page_);
-                drew_any_ = true;
-            }
-            if (!rows.empty() && (whole || kept_ || scope_of(view) == "run")) {
-                page_->remark(view["note"].text());
+            if (wanted(view)) {
+                drawn.emplace_back(view, report::rows_by_focus(view, context_->table(view["table"].text()), foci));
             }
         }
+        for (std::size_t at = 0; at < foci.size(); ++at) {
+            if (introduction) {
+                if (std::all_of(drawn.begin(), drawn.end(), [&](const auto& one) { return one.second[at].empty(); })) {
+                    continue;
+                }
+                introduction(foci[at]);
+            }
+            std::set<std::string_view> said;
+            for (const auto& [view, rows] : drawn) {
+                if (!rows[at].empty()) {
+                    show_view(view, rows[at], depth);
+                } else if (view["missing"] && said.insert(view["missing"].text()).second) {
+                    page_->heading(view["title"].text());
+                    page_->remark(view["missing"].text());
+                }
+            }
+        }
+    }
+
+    void show_view(const Node& view, const RowList& rows, Depth depth) {
+        const Table table = context_->table(view["table"].text());
+        const bool whole = all_ || !named_.empty() || (kept_ && explains(view));
+        draw_view({view, table, rows, whole ? Depth::whole : depth}, *page_);
+        if (whole || kept_ || scope_of(view) == "run") {
+            page_->remark(view["note"].text());
+        }
+        drew_any_ = true;
     }
 
     void introduce(const Focus& focus) {
-        const Table launches = context_->table("launches");
-        const Column number = launches["launch"];
-        std::size_t row = 0;
-        while (row < launches.rows() && number.integer(row) != focus.launch) {
-            ++row;
-        }
-        const Column cost = launch_cost(launches);
+        const std::size_t row = launch_rows_.of(focus);
         std::vector<std::string> facts{
-            cost.has(row) ? format_value(cost.number(row), cost.name() == "cycles" ? "cycles" : cost.unit()) : "",
-            launches["device"].string(row),
-            launches["arch"].string(row),
-            launches["nvtx"].has(row) ? "in " + launches["nvtx"].string(row) : "",
-            launches.rows() > 1 || focus.launch != 0 ? "launch " + number.string(row) : "",
-            launches["input"].dictionary_size() > 1 ? launches["input"].string(row) : ""};
+            cost_.has(row) ? format_value(cost_.number(row), cost_.name() == "cycles" ? "cycles" : cost_.unit()) : "",
+            launches_["device"].string(row),
+            launches_["arch"].string(row),
+            launches_["nvtx"].has(row) ? "in " + launches_["nvtx"].string(row) : "",
+            launches_.rows() > 1 || focus.launch != 0 ? "launch " + launches_["launch"].string(row) : "",
+            launches_["input"].dictionary_size() > 1 ? launches_["input"].string(row) : "",
+            all_fixes(kernel_rows_.of(focus))};
         std::erase(facts, "");
         facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
-        page_->subject(launches["kernel"].has(row) ? launches["kernel"].text(row) : "(unnamed kernel)", facts);
+        page_->subject(launches_["kernel"].has(row) ? launches_["kernel"].text(row) : "(unnamed kernel)", facts);
         drew_any_ |= !views_.empty();
     }
 
-    void show_kernels(const std::vector<Focus>& foci) {
+    std::string all_fixes(std::size_t row) const {
+        const auto figure = [&](const char* name) { return kernels_[name].number(row); };
+        if (!(figure("all_fixes") > 1)) {
+            return "";
+        }
+        const std::string range = report::range_text(figure("all_fixes_low"), figure("all_fixes_high"), "x");
+        return "all fixes together " + format_value(figure("all_fixes"), "x") +
+               (range.empty() ? "" : ", likely " + range);
+    }
+
+    void show_kernels(std::vector<Focus> foci) {
         std::size_t count = all_ ? foci.size() : std::min(foci.size(), kernels_in_detail);
-        const Column share = context_->table("kernels")["share"];
+        const Column share = kernels_["share"];
         while (!all_ && context_->setting("launch").size() == 0 && count > 1 && share.number(count - 1) < least_share) {
             --count;
         }
+        kernels_left_out_ = std::any_of(views_.begin(), views_.end(), is_of_kernel) ? foci.size() - count : 0;
+        foci.resize(count);
         // Of several kernels, a glance shows only what explains each.
         const bool glance = count > 1 && !all_ && named_.empty();
-        const bool any_explains = std::any_of(views_.begin(), views_.end(), explains);
-        const auto wanted = [&](const Node& view) {
-            return scope_of(view) == "launch" && (!glance || !any_explains || explains(view));
-        };
-        for (const Focus& focus : std::span(foci).first(count)) {
-            show(wanted, focus, glance ? Depth::glance : Depth::screen, [&] { introduce(focus); });
-        }
-        kernels_left_out_ = foci.size() - count;
+        const bool only_explaining = glance && std::any_of(views_.begin(), views_.end(), [](const Node& view) {
+                                         return is_of_kernel(view) && explains(view);
+                                     });
+        show([&](const Node& view) { return is_of_kernel(view) && (!only_explaining || explains(view)); }, foci,
+             glance ? Depth::glance : Depth::screen, [&](const Focus& focus) { introduce(focus); });
     }
 
     void show_inputs() {
-        std::vector<std::string> inputs;
+        std::vector<Focus> inputs;
         std::set<std::string> seen;
         for (const Node& view : views_) {
             const Column input = scope_of(view) == "input" ? context_->table(view["table"].text())["input"] : Column();
             for (std::int32_t code = 0; std::cmp_less(code, input.dictionary_size()); ++code) {
                 if (seen.emplace(input.word(code)).second) {
-                    inputs.emplace_back(input.word(code));
+                    inputs.push_back({std::nullopt, std::string(input.word(code))});
                 }
             }
         }
         inputs.resize(std::clamp<std::size_t>(inputs.size(), 1, all_ ? SIZE_MAX : kernels_in_detail));
-        for (const std::string& input : inputs) {
-            show([](const Node& view) { return scope_of(view) == "input"; }, {std::nullopt, input}, Depth::screen,
-                 [&] { inputs.size() > 1 ? page_->subject(input, {}) : void(); });
-        }
+        show([](const Node& view) { return scope_of(view) == "input"; }, inputs, Depth::screen,
+             [&](const Focus& focus) { inputs.size() > 1 ? page_->subject(focus.input.value_or(""), {}) : void(); });
     }
 
     /// For a pipeline whose plugins attach no views.
     void show_bare_tables() {
         const Document plain = parse_json(R"({"kind": "table"})");
-        Table table = context_->table(description_["main_table"].text());
+        Table table = context_->table(context_->description()["main_table"].text());
         for (const Table& other : context_->tables()) { // results saved with --tables may lack the main one
             table = table || other.name() == "diagnostics" ? table : other;
         }
@@ -172,19 +239,32 @@ private:
         }
     }
 
+    void show_doubts() {
+        constexpr std::size_t most = 3;
+        const Table diagnostics = context_->table("diagnostics");
+        const RowList rows = report::doubts(diagnostics);
+        const std::size_t count = all_ ? rows.size() : std::min(rows.size(), most);
+        std::vector<std::string> lines;
+        for (const std::size_t row : std::span(rows).first(count)) {
+            lines.push_back(report::diagnostic_text(diagnostics, row));
+            doubts_shown_.insert(row);
+        }
+        if (count < rows.size()) {
+            lines.push_back(fmt::format("… and {} more", rows.size() - count));
+        }
+        page_->alert(lines);
+    }
+
     /// On a terminal the host has already printed the warnings and errors.
     void show_diagnostics() {
         const Table diagnostics = context_->table("diagnostics");
         std::vector<std::string> lines;
         std::set<std::string_view> seen;
         for (std::size_t row = 0; row < diagnostics.rows(); ++row) {
-            const std::string severity = diagnostics["severity"].string(row);
             const std::string_view message = diagnostics["message"].text(row);
-            const std::string place = diagnostics["place"].string(row);
-            if (severity == "note" ? seen.insert(message).second : kept_) {
-                lines.push_back(severity == "note"
-                                    ? std::string(message)
-                                    : fmt::format("{}: {}{}{}", severity, place, place.empty() ? "" : ": ", message));
+            const bool is_note = diagnostics["severity"].text(row) == "note";
+            if (is_note ? seen.insert(message).second : kept_ && !doubts_shown_.contains(row)) {
+                lines.push_back(is_note ? std::string(message) : report::diagnostic_text(diagnostics, row));
             }
         }
         const std::size_t most = kept_ ? 20 : 3;
@@ -213,12 +293,18 @@ private:
 
     Context* context_;
     Page* page_;
-    Document description_;
+    Document attached_;
+    Table launches_;
+    Table kernels_;
+    LaunchRows launch_rows_;
+    LaunchRows kernel_rows_;
+    Column cost_;
     bool kept_;
     std::vector<std::string> named_;
     bool all_;
     std::vector<Node> views_;
     std::vector<Node> others_;
+    std::set<std::size_t> doubts_shown_;
     std::size_t kernels_left_out_ = 0;
     std::size_t notes_left_out_ = 0;
     bool drew_any_ = false;

@@ -1,6 +1,7 @@
 // The few shapes that a text report is made of. Pages get users' text raw, and escape it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@ struct Grid {
         bool numeric = false; ///< aligned right and never shortened
         bool code = false;    ///< white space matters
         bool is_bar = false;  ///< only a picture of the column before
+        bool is_kernel = false;
     };
     std::vector<Column> columns;
     std::vector<std::vector<std::string>> rows;
@@ -20,13 +22,17 @@ struct Grid {
 
 struct Finding {
     std::string gain; ///< empty if there is no estimate
+    std::string range;
     bool worthwhile = false;
     std::string cause;
     std::string place;
+    std::string code; ///< the line of source, or the instruction
     std::string evidence;
     std::string advice;
     std::string explanation;
 };
+
+enum class Tone : std::uint8_t { neutral, good, bad };
 
 struct TreeLine {
     std::vector<bool> more_follow; ///< for each level below the root down to this node: whether a sibling follows
@@ -46,6 +52,10 @@ public:
     Page& operator=(Page&&) = delete;
     virtual ~Page() = default;
 
+    /// What puts the whole report in doubt.
+    virtual void alert(const std::vector<std::string>& lines) = 0;
+    /// A sentence that sums up, such as a verdict.
+    virtual void statement(std::string_view text, Tone tone) = 0;
     /// A kernel or an input, with a line of facts.
     virtual void subject(std::string_view name, const std::vector<std::string>& facts) = 0;
     virtual void heading(std::string_view title) = 0;

@@ -1,11 +1,12 @@
 #include "page.hpp"
+#include "shared/names.hpp"
 
 #include <stallscope/display.hpp>
 
 namespace stallscope::text {
 namespace {
 
-enum class Style : std::uint8_t { plain = 0, bold = 1, faint = 2, green = 32, cyan = 36 };
+enum class Style : std::uint8_t { plain = 0, bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
 constexpr std::size_t gap = 2;
 
@@ -22,6 +23,21 @@ std::string padded(const std::string& text, std::size_t width, bool to_right) {
 class TerminalPage : public Page {
 public:
     TerminalPage(std::size_t width, bool color) : width_(width), color_(color) {}
+
+    void alert(const std::vector<std::string>& lines) override {
+        for (const std::string& line : lines) {
+            wrap("", "  ", line, Style::yellow);
+        }
+    }
+
+    void statement(std::string_view text, Tone tone) override {
+        const Style toned = tone == Tone::good ? Style::green : Style::red;
+        if (text_.size() != end_of_statement_) {
+            blank_line();
+        }
+        wrap("", "", text, tone == Tone::neutral ? Style::bold : toned);
+        end_of_statement_ = text_.size();
+    }
 
     void subject(std::string_view name, const std::vector<std::string>& facts) override {
         blank_line();
@@ -55,6 +71,11 @@ public:
             }
         }
         shrink(widths, grid);
+        for (std::size_t at = 0; at < widths.size(); ++at) {
+            if (!grid.columns[at].numeric && !grid.columns[at].code) {
+                keep_apart(lines, at, widths[at]);
+            }
+        }
         for (const std::vector<std::size_t>& shown : parts_of(grid, widths)) {
             print_columns(grid, lines, widths, shown);
         }
@@ -73,7 +94,14 @@ public:
             text_ += styled(padded(finding.gain.empty() ? "?" : finding.gain, gain_width, true),
                             finding.worthwhile ? Style::green : Style::faint) +
                      spaces(gap) + styled(cause, Style::bold) + (place.empty() ? "" : spaces(gap)) +
-                     styled(place, Style::cyan) + "\n";
+                     styled(place, Style::cyan);
+            const std::string range = finding.range.empty() ? "" : "likely " + finding.range;
+            const bool is_beside =
+                !range.empty() && indent.size() + character_count(cause + place + range) + (2 * gap) <= width_;
+            text_ += (is_beside ? spaces(gap) + styled(range, Style::faint) : "") + "\n";
+            wrap(indent, indent, is_beside ? "" : range, Style::faint);
+            wrap(indent + "│ ", indent, shortened(printable(finding.code), room_after(indent.size() + gap)),
+                 Style::cyan);
             wrap(indent, indent, finding.evidence, Style::plain);
             wrap(indent + "→ ", indent + "  ", finding.advice, Style::plain);
             for (const std::string_view line : split(finding.explanation, '\n')) {
@@ -134,6 +162,19 @@ private:
                  (beside ? spaces(gap) + styled(detail, Style::faint) : "") + "\n";
         if (!beside) {
             wrap(trunk + "  ", trunk + "  ", line.detail, Style::faint);
+        }
+    }
+
+    /// Shortens a column's names so that they still differ.
+    static void keep_apart(std::vector<std::vector<std::string>>& lines, std::size_t column, std::size_t width) {
+        std::vector<std::string> names;
+        names.reserve(lines.size());
+        for (const auto& line : lines) {
+            names.push_back(line[column]);
+        }
+        const TextMap<std::string> short_ones = report::short_names(std::move(names), width);
+        for (auto& line : lines) {
+            line[column] = std::string(report::short_name(short_ones, line[column]));
         }
     }
 
@@ -200,6 +241,7 @@ private:
     std::size_t width_;
     bool color_;
     std::string text_;
+    std::size_t end_of_statement_ = 0;
 };
 
 } // namespace

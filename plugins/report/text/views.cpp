@@ -1,5 +1,7 @@
 #include "views.hpp"
 
+#include "shared/figures.hpp"
+
 #include <stallscope/display.hpp>
 
 #include <fmt/core.h>
@@ -42,6 +44,7 @@ Grid grid_of(const Drawing& drawing, const std::vector<Column>& columns, std::sp
         const bool has_bar = std::find(with_bars.begin(), with_bars.end(), column.name()) != with_bars.end();
         const double full = column.unit() == "share" ? 1 : greatest(column, drawing.rows);
         grid.columns.push_back({column_title(drawing.view, column.name()), !column.is_text()});
+        grid.columns.back().is_kernel = column.name() == "kernel";
         grid.columns.resize(grid.columns.size() + (has_bar ? 1 : 0), {.title = "", .is_bar = true});
         for (std::size_t at = 0; at < rows.size(); ++at) {
             grid.rows[at].push_back(drawing.cell(column, rows[at]));
@@ -58,9 +61,16 @@ void draw_table(const Drawing& drawing, const std::vector<std::string>& names, P
               drawing.rows.size(), page);
 }
 
+std::vector<std::string> column_names(const Drawing& drawing) {
+    return drawing.view["columns"] ? drawing.view["columns"].strings() : drawing.table.column_names();
+}
+
 void draw_pivot(const Drawing& drawing, Page& page) {
-    const std::vector<Column> keys = filled_columns(drawing, drawing.view["columns"].strings());
+    const Column heading = drawing.table[drawing.view["pivot"]["column"].text()];
     const Column value = drawing.table[drawing.view["pivot"]["value"].text()];
+    std::vector<std::string> names = column_names(drawing);
+    std::erase_if(names, [&](const std::string& name) { return name == heading.name() || name == value.name(); });
+    const std::vector<Column> keys = filled_columns(drawing, names);
     TextMap<std::size_t> line_of_key;
     std::unordered_map<std::size_t, std::size_t> line_of_row;
     RowList leaders;
@@ -74,8 +84,8 @@ void draw_pivot(const Drawing& drawing, Page& page) {
         line_of_row[row] = found->second;
     }
     Grid grid = grid_of(drawing, keys, first(leaders, drawing.limit(5, 24)));
-    for (const RowGroup& group : group_rows(drawing.rows, drawing.table[drawing.view["pivot"]["column"].text()])) {
-        grid.columns.push_back({group.name, !value.is_text()});
+    for (const RowGroup& group : group_rows(drawing.rows, heading)) {
+        grid.columns.push_back({column_title(drawing.view, group.name), !value.is_text()});
         for (auto& line : grid.rows) {
             line.emplace_back("-");
         }
@@ -88,27 +98,12 @@ void draw_pivot(const Drawing& drawing, Page& page) {
     show_grid(grid, leaders.size(), page);
 }
 
-std::string place_of(const Table& table, std::size_t row) {
-    std::string file(base_name(table["file"].text(row)));
-    if (!table["line"].has(row)) {
-        return file;
+void draw_statements(const Drawing& drawing, Page& page) {
+    for (const std::size_t row : first(drawing.rows, drawing.limit(3, 12))) {
+        const std::string_view tone = drawing.column("tone").text(row);
+        const Tone other = tone == "improvement" ? Tone::good : Tone::neutral;
+        page.statement(drawing.column("text").string(row), tone == "regression" ? Tone::bad : other);
     }
-    return (file.empty() ? "line " : file + ":") + table["line"].string(row);
-}
-
-void draw_findings(const Drawing& drawing, Page& page) {
-    constexpr double least_worthwhile = 1.05;
-    const Table& table = drawing.table;
-    std::vector<Finding> findings;
-    const std::size_t in_full = table["explanation"].has(drawing.rows.front()) ? SIZE_MAX : drawing.limit(1, 2);
-    for (const std::size_t row : first(drawing.rows, drawing.limit(3, 5))) {
-        const double speedup = table["speedup"].number(row);
-        const auto text = [&](const char* name) { return findings.size() < in_full ? table[name].string(row) : ""; };
-        findings.push_back({std::isnan(speedup) ? "" : format_value(speedup, "x"), speedup >= least_worthwhile,
-                            table["cause"].string(row), place_of(table, row), text("evidence"), text("advice"),
-                            text("explanation")});
-    }
-    page.findings(findings);
 }
 
 /// The hottest lines, in the order of the code.
@@ -219,7 +214,7 @@ private:
 std::vector<std::string> named_columns(const Node& view) {
     std::vector<std::string> names;
     for (const char* key :
-         {"label", "series", "from", "to", "track", "category", "start", "end", "x", "y", "value", "busy"}) {
+         {"label", "series", "from", "to", "group", "track", "category", "start", "end", "duration", "x", "y", "value", "busy"}) {
         names.push_back(view[key].string());
     }
     return names;
@@ -228,22 +223,7 @@ std::vector<std::string> named_columns(const Node& view) {
 } // namespace
 
 std::string Drawing::cell(const Column& column, std::size_t row) const {
-    if (column.is_text() || !column.has(row)) {
-        return column.is_text() ? column.string(row) : "-";
-    }
-    const bool is_label = column.name() == "launch" || column.name() == "line";
-    if (is_label || (column.type() == Type::int64 && column.unit() == "id")) {
-        return column.string(row);
-    }
-    const Column units = column.unit().empty() ? this->column("unit") : Column();
-    const std::string_view unit = units ? units.text(row) : column.unit();
-    const bool assumed =
-        column.basis() == "assumed" || (column.name() == "value" && table["basis"].text(row) == "assumed");
-    const double value = column.number(row);
-    const bool fixed =
-        view["decimals"] && column.type() == Type::real && std::isfinite(value) && (units || unit != "share");
-    return (assumed ? "~" : "") +
-           (fixed ? format_fixed(value, static_cast<int>(view["decimals"].integer())) : format_value(value, unit));
+    return report::cell_text(view, table, column, row);
 }
 
 std::size_t Drawing::limit(std::size_t at_a_glance, std::size_t on_screen) const {
@@ -262,10 +242,30 @@ void show_grid(const Grid& grid, std::size_t total_rows, Page& page) {
     }
 }
 
+void draw_view(const Drawing& drawing, Page& page) {
+    const std::string_view kind = drawing.view["kind"].text();
+    const std::string title = drawing.view["title"].string();
+    const Column by = drawing.column("split");
+    if (kind == "lines" && by) {
+        page.heading(title);
+        draw_split_lines(drawing, page);
+        return;
+    }
+    for (RowGroup& part : group_rows(drawing.rows, by)) {
+        const std::string number = by.is_text() ? "" : column_title(drawing.view, by.name()) + " ";
+        if (kind != "text") {
+            page.heading(title + (part.name.empty() ? "" : ": " + number + part.name));
+        }
+        draw({drawing.view, drawing.table, std::move(part.rows), drawing.depth}, page);
+    }
+}
+
 void draw(const Drawing& drawing, Page& page) {
     const std::string_view kind = drawing.view["kind"].text();
     if (kind == "findings") {
         draw_findings(drawing, page);
+    } else if (kind == "text") {
+        draw_statements(drawing, page);
     } else if (kind == "tree") {
         page.tree(TreeWalk(drawing).lines(drawing.limit(0, 18)));
     } else if (kind == "listing") {
@@ -273,8 +273,7 @@ void draw(const Drawing& drawing, Page& page) {
     } else if (drawing.view["pivot"]) {
         draw_pivot(drawing, page);
     } else if (kind == "table") {
-        draw_table(drawing, drawing.view["columns"] ? drawing.view["columns"].strings() : drawing.table.column_names(),
-                   page);
+        draw_table(drawing, column_names(drawing), page);
     } else if (!draw_chart(drawing, page)) {
         draw_table(drawing, named_columns(drawing.view), page);
     }

@@ -29,10 +29,16 @@ struct Drawing {
     std::size_t limit(std::size_t at_a_glance, std::size_t on_screen) const;
 };
 
+/// Under its title, once for each value of its `split`.
+void draw_view(const Drawing& drawing, Page& page);
 void draw(const Drawing& drawing, Page& page);
+void draw_findings(const Drawing& drawing, Page& page);
 
 /// The kinds `bars`, `stacked`, `lines` and `heatmap`, in block characters. False for any other.
 bool draw_chart(const Drawing& drawing, Page& page);
+
+/// The parts of a split `lines` view, one to a row and each on its own scale.
+void draw_split_lines(const Drawing& drawing, Page& page);
 
 /// With a remark if it holds fewer than `total_rows`.
 void show_grid(const Grid& grid, std::size_t total_rows, Page& page);

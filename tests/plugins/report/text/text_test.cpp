@@ -2,6 +2,8 @@
 
 #include <stallscope/display.hpp>
 
+#include <set>
+
 using namespace stallscope;
 using namespace stallscope::test;
 
@@ -20,6 +22,21 @@ struct Reports : Scratch {
             {"name": "b", "group": "p", "x": 2, "y": 8}]}, "views": [{"name": "v", "table": "t", "title": "T", )" +
                                                       view + "}]}")})
             .out;
+    }
+
+    /// Constructed results of one kernel, with findings of it and of the run.
+    std::string with_findings(const std::string& diagnostics = "") const {
+        return write("findings.json", R"json({"schema": 1, "tables": {
+            "launches": [{"launch": 0, "kernel": "k"}],
+            "kernels": [{"kernel": "k", "launch": 0, "all_fixes": 3, "all_fixes_low": 2, "all_fixes_high": 4.5}],
+            "findings": [
+              {"launch": 0, "rank": 1, "cause": "bank-conflicts", "speedup": 1.42, "speedup_low": 1.2,
+               "speedup_high": 1.7, "file": "a/k.cu", "line": 9, "source": "  t[x][y] = in[i];", "instruction": "STS"},
+              {"launch": 0, "rank": 2, "cause": "local-memory", "address": 6968, "instruction": "LDL R0, [R1]"},
+              {"rank": 2, "cause": "straggler", "speedup": 1.1, "process_rank": 3},
+              {"rank": 1, "cause": "host-sync", "speedup": 1.3, "function": "loss.item()"}],
+            "diagnostics": [)json" + diagnostics + R"(]}, "views": [{"name": "findings", "kind": "findings",
+            "table": "findings", "title": "Findings", "scope": "launch", "headline": true, "order": 10}]})");
     }
 
     std::string input =
@@ -94,6 +111,58 @@ BOOST_AUTO_TEST_CASE(views_are_drawn_in_text) {
                         "T: p\na  1  ██▌\nb  8  ████████████████████\n"));
     BOOST_TEST(contains(shown(R"("kind": "lines", "x": "x", "values": ["y"])"), "▂▅█"));
     check_refusal(with_acme({"analyze", input, "--view", "cycle"}), {"did you mean \"cycles\""});
+}
+
+BOOST_AUTO_TEST_CASE(findings_of_the_run_come_first_and_gains_have_ranges) {
+    BOOST_TEST(run({"analyze", with_findings()}).out == R"(Findings of the run
+1.30×  host-sync  loss.item()
+1.10×  straggler  rank 3
+
+k
+all fixes together 3.00×, likely 2.00× to 4.50×
+
+Findings
+1.42×  bank-conflicts  k.cu:9  likely 1.20× to 1.70×
+       │ t[x][y] = in[i];
+    ?  local-memory  0x1b38
+       │ LDL R0, [R1]
+)");
+    const std::string markdown = run({"analyze", with_findings(), "--format", "md", "--view", "findings"}).out;
+    BOOST_TEST(markdown.starts_with("### Findings of the run\n\n1. **host-sync**: 1.30× at loss.item()\n"));
+    BOOST_TEST(contains(markdown, "1.42× (likely 1.20× to 1.70×) at k.cu:9\n   - <code>t\\[x\\]\\[y\\] = in"));
+}
+
+BOOST_AUTO_TEST_CASE(a_capture_that_cannot_be_trusted_says_so_first) {
+    const std::string saved = with_findings(R"({"severity": "warning", "message": "a row was skipped"},
+        {"severity": "warning", "place": "k.rep", "message": "Cannot be trusted: a debug build"})");
+    const std::string doubt = "Cannot be trusted: a debug build (k.rep)\n";
+    BOOST_TEST(run({"analyze", saved}).out.starts_with(doubt));
+    BOOST_TEST(run({"analyze", saved, "--format", "md"}).out.starts_with("> [!WARNING]\n> " + doubt));
+    run({"analyze", saved, "-o", path("kept.txt")});
+    const std::string kept = read_whole(path("kept.txt"));
+    BOOST_TEST((kept.starts_with(doubt) && kept.rfind("trusted") < doubt.size() && contains(kept, "was skipped")));
+}
+
+BOOST_AUTO_TEST_CASE(long_names_that_differ_late_still_differ) {
+    std::string rows;
+    for (const char* first : {"Add", "Mul"}) {
+        for (const char* second : {"float", "half"}) {
+            rows += "void ns::each<" + std::string(90, 'a') + " " + first + " " + std::string(90, 'b') + " " + second +
+                    ">,100,10\n";
+        }
+    }
+    const std::string text = run(with_acme({"analyze", write("long", acme_profile(rows)), "--view", "kernels"})).out;
+    const std::vector<std::string_view> lines = split(text, '\n');
+    BOOST_REQUIRE(lines.size() >= 6U);
+    BOOST_TEST(std::set(lines.begin() + 2, lines.begin() + 6).size() == 4U);
+    BOOST_TEST((lines[2].starts_with("each<aaa") && contains(text, "float>") && contains(text, "half>")));
+}
+
+BOOST_AUTO_TEST_CASE(verdicts_intervals_and_histories_are_drawn) {
+    BOOST_TEST(shown(R"("kind": "text", "text": "name", "where": {"x": 2})") == "b\n");
+    BOOST_TEST(contains(shown(R"("kind": "table", "columns": ["y"], "ranges": {"y": ["x", "y"]})"), "8 (2 to 8)\n"));
+    BOOST_TEST(contains(shown(R"("kind": "lines", "x": "x", "values": ["y"], "split": "name", "from_zero": false)"),
+                        "a  ▁█      1     4\nb   █      8     8\n"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
