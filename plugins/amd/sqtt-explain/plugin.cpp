@@ -1,6 +1,7 @@
 // Explains a thread trace from its totals: the stall tree, source lines, loops and causes, and the views of them.
 #include "causes.hpp"
 #include "summaries.hpp"
+#include "wave_spans.hpp"
 
 #include <stallscope/plugin.hpp>
 
@@ -88,6 +89,7 @@ void show_waves(Context& context) {
                      .set("start", "start")
                      .set("end", "end")
                      .set("category", "state")
+                     .set("export", add_wave_spans(context))
                      .set("note", "Each stretch shows the state that took most of it."));
     context.show(over_time("stacked", "wave-states", "state_counts", "Traced waves in each state", 71)
                      .set("x", "cycle")
@@ -111,7 +113,7 @@ public:
         return {.name = "sqtt-explain",
                 .help = "The stall tree, source lines, loops and suspected causes of a thread trace",
                 .needs = {"launches", "instructions"},
-                .makes = {"tree", "lines", "loops", "awaited", "counters", "resources", "suspects"}};
+                .makes = {"tree", "lines", "loops", "awaited", "counters", "resources", "suspects", "wave_spans"}};
     }
 
     void analyze(Context& context) override {

@@ -1,4 +1,3 @@
-#include "perfetto.hpp"
 #include "stats.hpp"
 
-STALLSCOPE_PLUGINS(stallscope::exports::StatsCsv, stallscope::exports::Perfetto)
+STALLSCOPE_PLUGINS(stallscope::exports::StatsCsv)

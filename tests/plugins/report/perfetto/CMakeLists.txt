@@ -1,0 +1,1 @@
+stallscope_test(perfetto perfetto_test.cpp)
