@@ -18,6 +18,9 @@ add_custom_target(page-lint WORKING_DIRECTORY ${workspace}
   COMMAND node_modules/.bin/eslint --max-warnings=0 src tests bundle.js VERBATIM)
 add_dependencies(page-lint browser_test)
 
-add_test(NAME browser COMMAND ${NODE} --enable-source-maps ${workspace}/out/all.js)
-set_tests_properties(browser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
-  "STALLSCOPE=$<TARGET_FILE:stallscope>;STALLSCOPE_SOURCE=${PROJECT_SOURCE_DIR};STALLSCOPE_CORPUS=${STALLSCOPE_CORPUS}")
+foreach(browser chromium firefox-esr)
+  add_test(NAME browser-${browser} COMMAND ${NODE} --enable-source-maps ${workspace}/out/all.js)
+  set(environment STALLSCOPE_BROWSER=${browser} STALLSCOPE=$<TARGET_FILE:stallscope> STALLSCOPE_SOURCE=${PROJECT_SOURCE_DIR}
+                  STALLSCOPE_CORPUS=${STALLSCOPE_CORPUS})
+  set_tests_properties(browser-${browser} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${environment}")
+endforeach()

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import type { Page } from "playwright-core";
 import { everyKind } from "./constructed";
-import { card, cells, chartIn, colouredPixels, pageOf, tipAt, visit } from "./harness";
+import { card, cells, chartIn, colouredPixels, pageOf, tipAt, visit, windowOf } from "./harness";
 import { Results } from "./results";
 
 async function paintsEveryChart(page: Page): Promise<void> {
@@ -31,10 +31,7 @@ async function tellsFigures(page: Page): Promise<void> {
 }
 
 async function zoomsTogether(page: Page): Promise<void> {
-    const shown = async (view: string) => {
-        const window = await (await chartIn(card(page, view))).getAttribute("data-window");
-        return window?.split(" ").map((x) => Math.round(Number(x)));
-    };
+    const shown = (view: string) => windowOf(card(page, view));
     // Together they span -100, half a stack before the first, to 20,000.
     await (await chartIn(card(page, "samples"))).press("+");
     for (const view of ["samples", "states", "cores", "spans"]) {

@@ -1,16 +1,25 @@
-// Writes reports with the built program, and opens them from disk in one headless Chromium.
+// Writes reports with the built program, and opens them from disk in one headless browser: the one that STALLSCOPE_BROWSER
+// names, `chromium` or `firefox-esr`.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import playwright, {
+    type BrowserType,
+    type Browser,
+    type BrowserContextOptions,
+    type Locator,
+    type Page,
+} from "playwright-core";
 import type { Results } from "./results";
+
+export const browserName = process.env.STALLSCOPE_BROWSER ?? "chromium";
 
 export const browserPath = (process.env.PATH ?? "")
     .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
+    .map((folder) => join(folder, browserName))
     .find((path) => existsSync(path));
 
 const scratch = mkdtempSync(join(tmpdir(), "stallscope-page-"));
@@ -42,13 +51,29 @@ export function pageOf(results: Results, options: Record<string, number> = {}): 
     return path;
 }
 
+function launch(): Promise<Browser> {
+    if (browserName === "chromium") {
+        const args = ["--disable-gpu", "--disable-background-networking"];
+        return playwright.chromium.launch({ executablePath: browserPath, args });
+    }
+    // Playwright's `firefox` needs a patched build. This one speaks WebDriver BiDi to any.
+    const { _bidiFirefox: firefox } = playwright as unknown as Record<"_bidiFirefox", BrowserType>;
+    const firefoxUserPrefs = {
+        "network.dns.disabled": true,
+        "network.captive-portal-service.enabled": false,
+        "toolkit.telemetry.enabled": false,
+        "datareporting.policy.dataSubmissionEnabled": false,
+    };
+    return firefox.launch({ executablePath: browserPath, firefoxUserPrefs });
+}
+
 /** Opens a page, lets `use` work it, and fails on any console message, script error, dialog or request. */
 export async function visit<Result>(
     path: string,
     use: (page: Page) => Promise<Result>,
     { fragment = "", ...options }: BrowserContextOptions & { fragment?: string } = {},
 ): Promise<Result> {
-    browser ??= chromium.launch({ executablePath: browserPath, args: ["--disable-gpu"] });
+    browser ??= launch();
     const page = await (await browser).newPage({ viewport: { width: 1366, height: 768 }, ...options });
     const address = pathToFileURL(path).href;
     const faults: string[] = [];
@@ -86,6 +111,12 @@ export async function chartIn(within: Locator): Promise<Locator> {
     await chart.evaluate((holder) => holder.scrollIntoView({ block: "center" }));
     await chart.locator("canvas").first().waitFor();
     return chart;
+}
+
+/** The x values that a zoomed chart shows. */
+export async function windowOf(within: Locator): Promise<number[] | undefined> {
+    const window = await (await chartIn(within)).getAttribute("data-window");
+    return window?.split(" ").map((x) => Math.round(Number(x)));
 }
 
 /** How many of a chart's pixels have a colour, as its data has and its axes have not. */

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import type { Page } from "playwright-core";
-import { card, cells, chartIn, scratchFile, visit, writePage } from "./harness";
+import { card, chartIn, scratchFile, visit, writePage } from "./harness";
 import type { Results, Row, ViewSpec } from "./results";
 
 /** A command, and its inputs under examples/ or the corpus. */
@@ -16,6 +16,7 @@ const runs = [
     ["analyze", "examples/nvidia/transpose.before.csv"],
     ["analyze", "corpus/sqtt/rocprofv3/gfx950_fused_rope_cache"],
     ["amd", "corpus/amd/workloads/mi325x_gemm_fp8"],
+    ["analyze", "corpus/amd/workloads/mi325x_torch_gemm"],
     ["analyze", "corpus/nvidia/pairs/reduce-banks-a100.before.csv.gz", "corpus/nvidia/public/details_rtx5090.csv"],
 ];
 
@@ -59,7 +60,8 @@ async function checkFocus(page: Page, results: Results, launch: Row): Promise<nu
     let checked = 0;
     for (const view of results.views) {
         const rows = rowsInScope(results, view, launch);
-        assert.equal((await card(page, view.name).count()) > 0, rows.length > 0, `whether ${view.name} is shown`);
+        const drawn = card(page, view.name).and(page.locator(":not(.missing)"));
+        assert.equal((await drawn.count()) > 0, rows.length > 0, `whether ${view.name} is shown`);
         if (view.kind === "findings") {
             const causes = await card(page, view.name).locator("h4").allTextContents();
             assert.deepEqual(causes, rows.map((row) => row.cause).slice(0, 8));
@@ -67,6 +69,15 @@ async function checkFocus(page: Page, results: Results, launch: Row): Promise<nu
         checked += await checkFigures(page, view, rows);
     }
     return checked;
+}
+
+async function fitsANarrowWindow(page: Page): Promise<void> {
+    await page.setViewportSize({ width: 420, height: 768 });
+    const { excess, tallest } = await page.evaluate(() => ({
+        excess: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+        tallest: Math.max(0, ...[...document.querySelectorAll(".grid")].map((grid) => grid.clientHeight)),
+    }));
+    assert.ok(excess === 0 && tallest < 2000, `${excess} px too wide, with a table of ${tallest} px`);
 }
 
 async function checkReport(page: Page, results: Results): Promise<void> {
@@ -79,13 +90,18 @@ async function checkReport(page: Page, results: Results): Promise<void> {
     }
     if (kernels.length > 1) {
         assert.deepEqual(
-            (await cells(card(page, "kernels"))).slice(0, 2).map(([name]) => name),
+            (
+                await card(page, "kernels")
+                    .locator("td:first-child > span")
+                    .evaluateAll((names) => names.map((name) => name.getAttribute("title")))
+            ).slice(0, 2),
             kernels.slice(0, 2).map(({ kernel }) => kernel),
         );
         await card(page, "kernels").locator("tbody tr").nth(1).click();
         checked += await checkFocus(page, results, launchOf(kernels[1]));
     }
     assert.ok(checked > 0);
+    await fitsANarrowWindow(page);
 }
 
 function locate(input: string): string {

@@ -11,7 +11,7 @@ async function saysWhichLaunchesLackDetails(page: Page): Promise<void> {
     await launches.locator(".grid").press("End");
     assert.equal((await cells(launches)).at(-1)?.[0], "999");
     await page.keyboard.press("Enter");
-    assert.match(await page.locator(".notice").innerText(), /no details of this launch.* 20 others/);
+    assert.match(await page.locator(".banner .notice").innerText(), /no details of this launch.* 20 others/);
     assert.equal(await page.locator(".finding").count(), 0);
 }
 
@@ -44,8 +44,8 @@ async function keepsTheSpike(page: Page): Promise<void> {
 async function thinsEachKindInItsWay(page: Page): Promise<void> {
     const cycles = async (view: string) => (await keptRows(page, view)).map(([cycle]) => cycle);
     assert.deepEqual((await cycles("states")).slice(0, 4), ["0", "0", "0", "2,000"], "whole stacks, every tenth");
-    assert.deepEqual((await cycles("cores")).slice(7, 9), ["0", "5,400"], "whole columns, every 27th");
-    assert.equal((await keptRows(page, "spans")).length, 30);
+    assert.deepEqual((await cycles("cores")).slice(7, 9), ["5,200", "10,600"], "whole columns, the hottest of each 27");
+    assert.equal((await keptRows(page, "spans")).length, 30, "neighbours in pairs");
     assert.match(await card(page, "source").locator(".note").innerText(), /30 of 200 rows: the hottest/);
     await page.getByRole("link", { name: "k.cu:150" }).click();
 }

@@ -28,4 +28,5 @@ page_workspace(${workspace} --omit=dev)
 add_custom_command(OUTPUT ${workspace}/page.cpp DEPENDS ${workspace}/copied WORKING_DIRECTORY ${workspace}
   COMMENT "Bundling the page" COMMAND ${NODE} bundle.js page.cpp VERBATIM)
 
-bundled_plugin(html reporters SOURCES plugin.cpp details.cpp slice.cpp thinning.cpp ${workspace}/page.cpp)
+bundled_plugin(html reporters SOURCES plugin.cpp contents.cpp details.cpp packing.cpp slice.cpp ${workspace}/page.cpp
+  LIBRARIES report_shared)

@@ -72,7 +72,7 @@ inline std::string document(const Scene& scene, std::vector<std::string> notes, 
     constexpr std::size_t heading_characters = 130;
     notes.insert(notes.begin(), scene.view["note"].string());
     std::string heading = wide_row(styled(bold(paragraph(scene.doubt, heading_characters)), 11, hot)) +
- wide_row(styled(bold(paragraph(scene.title, heading_characters)), 16, ink)) +
+                          wide_row(styled(bold(paragraph(scene.title, heading_characters)), 16, ink)) +
                           wide_row(styled(paragraph(scene.subtitle, heading_characters), 11, muted));
     for (const std::string& note : notes) {
         heading += wide_row(styled(paragraph(note, heading_characters), 9, muted));

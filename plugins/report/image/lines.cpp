@@ -60,7 +60,8 @@ std::vector<Labelled> marks_of(const Slice& slice, const Range& x, Chart& chart)
     const double earliest = x.low - (0.1 * (x.high - x.low)); // what a first sample covers starts before it
     std::vector<Labelled> found;
     for (const std::size_t row : rows_in_focus(scene.view, table, scene.focus)) {
-        if (at.number(row) >= earliest && at.number(row) <= x.high && (!chart_name || chart_name.string(row) == slice.title)) {
+        if (at.number(row) >= earliest && at.number(row) <= x.high &&
+            (!chart_name || chart_name.string(row) == slice.title)) {
             found.push_back({{at.number(row), 0}, label.string(row)});
         }
     }

@@ -17,7 +17,8 @@ Json details_of(const std::vector<Column>& columns, std::size_t row) {
             continue;
         }
         if (column.is_text() || column.unit() == "address") {
-            details.set(column.name(), column.is_text() ? column.string(row) : format_value(column.number(row), "address"));
+            details.set(column.name(),
+                        column.is_text() ? column.string(row) : format_value(column.number(row), "address"));
         } else {
             details.set(column.name(), column.number(row));
         }
@@ -142,7 +143,9 @@ public:
             exported.add_timeline(view);
         }
         for (const Node view : description["views"]) {
-            const auto shares_axis = [&](const Node& other) { return other["x_group"].text() == view["x_group"].text(); };
+            const auto shares_axis = [&](const Node& other) {
+                return other["x_group"].text() == view["x_group"].text();
+            };
             if (view["kind"].text() == "lines" && view["x_group"] &&
                 std::any_of(timelines.begin(), timelines.end(), shares_axis)) {
                 exported.add_counters(view);

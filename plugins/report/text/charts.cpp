@@ -83,12 +83,10 @@ void draw_sparklines(const Drawing& drawing, const std::vector<std::vector<Serie
             }
             Range own;
             own.include(series.values, series.rows);
-            const std::string_view unit = series.values.unit().empty()
-                                              ? drawing.column("unit").text(series.rows.front())
-                                              : series.values.unit();
-            grid.rows.push_back(
-                {series.name, sparkline(series, scale, drawing.view["kind"].text() == "stacked"),
-                 format_value(own.least, unit), format_value(own.most, unit)});
+            const std::string_view unit =
+                series.values.unit().empty() ? drawing.column("unit").text(series.rows.front()) : series.values.unit();
+            grid.rows.push_back({series.name, sparkline(series, scale, drawing.view["kind"].text() == "stacked"),
+                                 format_value(own.least, unit), format_value(own.most, unit)});
         }
     }
     show_grid(grid, count, page);

@@ -16,9 +16,7 @@ std::string line_of(const Table& table, std::size_t row) {
     return table["address"].has(row) ? format_value(table["address"].number(row), "address") : file;
 }
 
-bool has_several_inputs(const Drawing& drawing) {
-    return group_rows(drawing.rows, drawing.table["input"]).size() > 1;
-}
+bool has_several_inputs(const Drawing& drawing) { return group_rows(drawing.rows, drawing.table["input"]).size() > 1; }
 
 std::string place_of(const Table& table, std::size_t row, bool with_kernel, bool with_input) {
     constexpr std::size_t longest_kernel = 48;

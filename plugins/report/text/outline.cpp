@@ -53,8 +53,8 @@ public:
     Outline(Context& context, Page& page, bool kept)
         : context_(&context), page_(&page), attached_(parse_json(report::views_of_report(context).text())),
           launches_(context.table("launches")), kernels_(context.table("kernels")), launch_rows_(launches_),
-          kernel_rows_(kernels_), cost_(launch_cost(launches_)), kept_(kept),
-          named_(context.setting("view").strings()), all_(context.setting("all").flag()) {
+          kernel_rows_(kernels_), cost_(launch_cost(launches_)), kept_(kept), named_(context.setting("view").strings()),
+          all_(context.setting("all").flag()) {
         choose_views();
     }
 
@@ -123,8 +123,8 @@ private:
         std::vector<Focus> foci; // the user asked for these very launches
         foci.reserve(launches_.rows());
         for (std::size_t row = 0; row < launches_.rows(); ++row) {
-            foci.push_back({launches_["launch"].integer(row), launches_["input"].string(row),
-                            launches_["kernel"].string(row)});
+            foci.push_back(
+                {launches_["launch"].integer(row), launches_["input"].string(row), launches_["kernel"].string(row)});
         }
         return foci;
     }

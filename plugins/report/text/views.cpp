@@ -213,8 +213,8 @@ private:
 /// The columns that a view with no text form names, for a plain table.
 std::vector<std::string> named_columns(const Node& view) {
     std::vector<std::string> names;
-    for (const char* key :
-         {"label", "series", "from", "to", "group", "track", "category", "start", "end", "duration", "x", "y", "value", "busy"}) {
+    for (const char* key : {"label", "series", "from", "to", "group", "track", "category", "start", "end", "duration",
+                            "x", "y", "value", "busy"}) {
         names.push_back(view[key].string());
     }
     return names;

@@ -35,7 +35,8 @@ struct Reports : Scratch {
               {"launch": 0, "rank": 2, "cause": "local-memory", "address": 6968, "instruction": "LDL R0, [R1]"},
               {"rank": 2, "cause": "straggler", "speedup": 1.1, "process_rank": 3},
               {"rank": 1, "cause": "host-sync", "speedup": 1.3, "function": "loss.item()"}],
-            "diagnostics": [)json" + diagnostics + R"(]}, "views": [{"name": "findings", "kind": "findings",
+            "diagnostics": [)json" + diagnostics +
+                                          R"(]}, "views": [{"name": "findings", "kind": "findings",
             "table": "findings", "title": "Findings", "scope": "launch", "headline": true, "order": 10}]})");
     }
 

@@ -1,9 +1,9 @@
 // What each kind of view is given to draw with.
-import { fixed, formatValue, printable } from "./data/format";
+import { fixed, formatRange, formatValue, printable } from "./data/format";
 import type { Column, Frame, Part, Rows } from "./data/frame";
 import type { Found, Place } from "./data/line-index";
-import type { Scope, Spec } from "./data/report";
-import type { Focus } from "./data/run";
+import type { Scope, SideKey, Spec, View } from "./data/report";
+import type { Focus, Run } from "./data/run";
 import { element } from "./widgets/dom";
 
 export interface Drawing {
@@ -12,16 +12,23 @@ export interface Drawing {
     title: string;
     frame: Frame;
     rows: Rows;
-    side: Part;
+    layout: View["layout"];
+    /** The rows in focus of the table that the key names. */
+    side(key: SideKey): Part;
+    /** Whether its rows only show a chart's figures, and so choose nothing. */
+    isPassive?: boolean;
     /** The card's corner, for the view's own buttons. */
     tools: HTMLElement;
     /** Aborted when the card is taken down. */
     signal: AbortSignal;
     page: {
+        run: Run;
         focus(): Focus;
         /** Looks in the listings of the place's launch, or else of the one on show. */
         findLine(place: Place): Found | undefined;
-        /** Scrolls to the chosen launch's heading. */
+        /** The name of the timeline that marks gaps of that cause. */
+        findGaps(cause: string): string | undefined;
+        /** Moves to the chosen launch's heading. */
         showLaunch(): void;
     };
 }
@@ -48,16 +55,24 @@ export function basisOf({ spec, frame }: Drawing, column: Column, row: number): 
 export function cellText(drawing: Drawing, column: Column, row: number): string {
     const cell = column.cell(row);
     if (column.isText) {
-        return printable(column.text(row));
+        return printable(column.brief(row));
     }
     const unit = unitOf(drawing, column, row);
     if (typeof cell === "string") {
         return unit === "address" ? `0x${BigInt.asUintN(64, BigInt(cell)).toString(16)}` : printable(cell);
     }
     const { decimals } = drawing.spec;
-    const isFigure =
-        cell !== null && Number.isFinite(cell) && !column.data.whole && !["id", "address", "share"].includes(unit);
+    const keepsItsForm = unit === "id" || unit === "address" || column.unit === "share";
+    const isFigure = cell !== null && Number.isFinite(cell) && !column.data.whole && !keepsItsForm;
     return decimals !== undefined && isFigure ? fixed(cell, decimals) : formatValue(cell ?? NaN, unit);
+}
+
+/** From the view's `ranges`; empty if the cell has none. */
+export function rangeText(drawing: Drawing, column: Column, row: number): string {
+    const { spec, frame } = drawing;
+    const ends = Object.entries(spec.ranges ?? {}).find(([name]) => name === column.name)?.[1] ?? [];
+    const [low = NaN, high = NaN] = ends.map((name) => frame.column(name).number(row));
+    return column.has(row) ? formatRange(low, high, unitOf(drawing, column, row)) : "";
 }
 
 /** With its basis, for where there is only text, as in a chart. */

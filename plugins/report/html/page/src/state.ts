@@ -1,6 +1,6 @@
 // The selection, which lives in the URL's fragment so that a link or the back button restores it.
 
-const keys = ["launch", "input", "file", "line", "address", "view", "theme"] as const;
+const keys = ["launch", "input", "file", "line", "address", "gap", "view", "theme"] as const;
 
 export type Selection = Partial<Record<(typeof keys)[number], string>>;
 

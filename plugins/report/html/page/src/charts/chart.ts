@@ -4,7 +4,6 @@ import {
     DataZoomComponent,
     GridComponent,
     LegendComponent,
-    MarkLineComponent,
     TooltipComponent,
     VisualMapContinuousComponent,
 } from "echarts/components";
@@ -16,10 +15,10 @@ import { extent } from "../data/frame";
 import type { Drawing } from "../drawing";
 import { button, download, element } from "../widgets/dom";
 import { colour, font } from "../widgets/theme";
-import { addZoom } from "./zoom";
+import { addZoom, type Point } from "./zoom";
 
 use([BarChart, CustomChart, LineChart, ScatterChart, LabelLayout, CanvasRenderer]);
-use([DataZoomComponent, GridComponent, LegendComponent, MarkLineComponent, TooltipComponent]);
+use([DataZoomComponent, GridComponent, LegendComponent, TooltipComponent]);
 use([VisualMapContinuousComponent]);
 
 export interface Chart {
@@ -28,6 +27,8 @@ export interface Chart {
     option(chart: ECharts): EChartsOption;
     /** The full range of an x axis that zooms with the others of its `x_group`. */
     xRange?: [number, number];
+    /** What zooming in keeps in sight. */
+    points?: Point[];
 }
 
 function saveImage(chart: ECharts, { spec, title }: Drawing): void {
@@ -73,7 +74,7 @@ function start(holder: HTMLElement, drawing: Drawing, description: Chart): EChar
     const look = { animation: false, textStyle: { fontFamily: font, color: colour("muted") } };
     chart.setOption({ ...look, ...option } as EChartsCoreOption);
     if (option.dataZoom) {
-        addZoom(chart, holder, drawing, xRange);
+        addZoom(chart, holder, drawing, xRange, description.points);
     }
     const resizes = new ResizeObserver(() => {
         if (holder.clientWidth > 0 && holder.clientWidth !== chart.getWidth()) {
@@ -90,7 +91,7 @@ function start(holder: HTMLElement, drawing: Drawing, description: Chart): EChar
 
 export function mount(drawing: Drawing, description: Chart): HTMLElement {
     const style = `height:${description.height}px`;
-    const holder = element("div.chart", { style, role: "img", "aria-label": drawing.title });
+    const holder = element("div.chart", { style, tabindex: 0, role: "img", "aria-label": drawing.title });
     let chart: ECharts | undefined;
     const started = () => (chart ??= start(holder, drawing, description));
     const sight = new IntersectionObserver(
@@ -103,6 +104,7 @@ export function mount(drawing: Drawing, description: Chart): HTMLElement {
     );
     sight.observe(holder);
     joinGroup(drawing, description);
+    holder.addEventListener("focus", started); // keys may come before the observer has reported
     addEventListener("beforeprint", started, { signal: drawing.signal });
     drawing.signal.addEventListener("abort", () => sight.disconnect());
     drawing.tools.append(button("PNG", "Save as an image", () => saveImage(started(), drawing)));

@@ -21,7 +21,7 @@ export function seriesOf(drawing: Drawing, values = drawing.frame.pick(drawing.s
         .flatMap(([group, rows]) => values.map((value) => ({ group, rows, value })))
         .filter(({ rows, value }) => rows.some((row) => value.has(row)))
         .map(({ group, rows, value }) => {
-            const prefix = group && !by.isText ? `${titleOf(drawing, by)} ${group}` : group;
+            const prefix = group && !by.isText ? `${titleOf(drawing, by)} ${group}` : by.brief(rows[0] ?? 0);
             const name = [prefix, (values.length > 1 || !group) && titleOf(drawing, value)].filter(Boolean).join(" ");
             const first = rows[0] ?? 0;
             const isAssumed = basisOf(drawing, value, first) === "assumed";
@@ -63,7 +63,7 @@ export function rangeAxis(side: "x" | "y", title: string, unit: string, [min, ma
 }
 
 export function categoryAxis(side: "x" | "y", title: string, names: string[]) {
-    const formatter = (name: string) => shortened(printable(name), innerWidth < 700 ? 18 : 36);
+    const formatter = (name: string) => shortened(printable(name), innerWidth < 700 ? 22 : 52);
     return {
         ...axis(side, printable(title)),
         type: "category" as const,
@@ -84,7 +84,7 @@ export function legend(names: string[]): LegendComponentOption {
         itemWidth: 11,
         itemHeight: 11,
         itemGap: 14,
-        formatter: (name) => shortened(printable(name), 40),
+        formatter: (name) => shortened(printable(name), 56),
         textStyle: { color: colour("text") },
         inactiveColor: faint,
         pageIconSize: 10,

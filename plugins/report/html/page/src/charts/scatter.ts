@@ -1,22 +1,23 @@
 // Points, on linear or logarithmic axes.
 import type { EChartsOption, ScatterSeriesOption } from "echarts";
-import { printable, shortened } from "../data/format";
+import { formatTick, printable } from "../data/format";
 import { extent, groupRows } from "../data/frame";
 import { figureText, titleOf, type Drawing, type Drawn } from "../drawing";
 import { colour } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
 import { mount } from "./chart";
 import { legend, plotArea, seriesOf, tooltip, valueAxis } from "./parts";
-import { wheelZoom } from "./zoom";
+import { wheelZoom, type Point } from "./zoom";
 
 const pointsWithLabels = 24;
 
-/** The powers of ten around the positive values. */
+/** The exponents of the powers of ten around the positive values. */
 export function decades(values: number[]): { min: number; max: number } {
     const [low, high] = extent(values.map(Math.log10));
-    return { min: 10 ** Math.floor(low - 0.05), max: 10 ** Math.ceil(high + 0.05) };
+    return { min: Math.floor(low - 0.05), max: Math.ceil(high + 0.05) };
 }
 
+/** A logarithmic axis is a linear one of exponents, because ECharts zooms its own by value and not by ratio. */
 function axisOf(drawing: Drawing, side: "x" | "y", isLog: boolean, alsoShown: number[]) {
     const column = drawing.frame.column(drawing.spec[side]);
     const plain = valueAxis(side, drawing.spec[`${side}_title`] ?? titleOf(drawing, column), column.unit);
@@ -24,21 +25,32 @@ function axisOf(drawing: Drawing, side: "x" | "y", isLog: boolean, alsoShown: nu
         return { ...plain, scale: true };
     }
     const ends = decades([...drawing.rows.map((row) => column.number(row)), ...alsoShown]);
-    const formatter = (value: number) => plain.axisLabel.formatter(Number(value.toPrecision(3)));
-    return { ...plain, ...ends, type: "log" as const, axisLabel: { ...plain.axisLabel, formatter } };
+    const formatter = (exponent: number) => formatTick(Number((10 ** exponent).toPrecision(3)), column.unit);
+    return { ...plain, ...ends, minInterval: 1, splitNumber: 9, axisLabel: { ...plain.axisLabel, formatter } };
+}
+
+function pointOf({ spec, frame }: Drawing, row: number): Point {
+    const along = (side: "x" | "y") => {
+        const value = frame.column(spec[side]).number(row);
+        return spec[`log_${side}`] ? Math.log10(value) : value;
+    };
+    return { x: along("x"), y: along("y") };
+}
+
+export function pointsOf(drawing: Drawing): Point[] {
+    return drawing.rows.map((row) => pointOf(drawing, row));
 }
 
 /** `alsoShown` has values that the axes must reach although no point does. */
 export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[], y: [] as number[] }) {
     const { spec, frame } = drawing;
     const [x, y, label] = [frame.column(spec.x), frame.column(spec.y), frame.column(spec.label)];
-    const fits = (value: number, isLog = false) => Number.isFinite(isLog ? Math.log(value) : value);
-    const isDrawn = (row: number) => fits(x.number(row), spec.log_x) && fits(y.number(row), spec.log_y);
+    const isDrawn = (row: number) => Object.values(pointOf(drawing, row)).every(Number.isFinite);
     const all = seriesOf(drawing, [y]).map((series) => ({ ...series, rows: series.rows.filter(isDrawn) }));
     const isFew = drawing.rows.length <= pointsWithLabels;
     // A label that several points share is written once.
-    const named = [...groupRows(isFew ? drawing.rows.filter(isDrawn) : [], label)];
-    const captions = new Map(named.map(([name, [row]]) => [row, shortened(printable(name), 28)]));
+    const named = [...groupRows(drawing.rows.filter(isDrawn), label).values()].slice(0, pointsWithLabels);
+    const captions = new Map(named.map(([row = 0]) => [row, printable(label.brief(row))]));
     const series = all.map(
         ({ name, rows, colour: fill, isAssumed }, at): ScatterSeriesOption => ({
             type: "scatter",
@@ -53,11 +65,12 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
                   : 7,
             itemStyle: { opacity: isFew ? 1 : 0.7 },
             large: true,
-            data: rows.map((row) => [x.number(row), y.number(row)]),
+            data: rows.map((row) => Object.values(pointOf(drawing, row))),
             labelLayout: { hideOverlap: true },
             label: {
-                show: isFew && label.exists,
+                show: label.exists,
                 position: "bottom",
+                fontSize: 11,
                 color: colour("text"),
                 formatter: ({ dataIndex }) => captions.get(rows[dataIndex] ?? -1) ?? "",
             },
@@ -83,5 +96,6 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
 }
 
 export function drawScatter(drawing: Drawing): Drawn {
-    return { content: mount(drawing, { height: 360, option: () => scatterOption(drawing) }), compact: true };
+    const content = mount(drawing, { height: 360, points: pointsOf(drawing), option: () => scatterOption(drawing) });
+    return { content, compact: true };
 }

@@ -1,90 +1,184 @@
-// Spans on tracks, coloured by category.
-import { formatValue, printable } from "../data/format";
-import { extent, groupRows, numbers } from "../data/frame";
+// Spans on tracks, coloured by category, with the steps above them and the blamed gaps shaded.
+import { counted, formatValue, printable } from "../data/format";
+import { extent, groupBy } from "../data/frame";
 import { cellText, titleOf, type Drawing, type Drawn } from "../drawing";
-import { coloured } from "../widgets/theme";
+import { onSelect, selection } from "../state";
+import { element } from "../widgets/dom";
+import { colour, coloured } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
-import { Bands } from "./bands";
 import { mount } from "./chart";
+import { groupName, lanesOf, spansOf, type Lanes, type Span } from "./lanes";
 import { categoryAxis, legend, plotArea, rangeAxis } from "./parts";
 import { fillBox, heightForLanes, laneEdges, legendEntries, linearX, rasterSeries, type Surface } from "./raster";
-import { slider, wheelZoom } from "./zoom";
+import { showRange, slider, wheelZoom, type Range } from "./zoom";
 
-interface Span {
-    row: number;
-    lane: number;
-    start: number;
-    end: number;
-    category: { name: string; colour: string };
-    label: string;
-}
+type Colours = Map<string, string>;
 
-function paint(surface: Surface, spans: Span[], lanes: number, xRange: [number, number]): void {
+const characterWidth = 6.3;
+const lanesWithoutScrolling = 46;
+const mostPlaces = 500;
+
+function paint(surface: Surface, lanes: Lanes, colours: Colours, xRange: Range): void {
     const { pen, width, height, hidden } = surface;
-    const [toX, laneAt] = [linearX(surface, xRange), laneEdges(surface, lanes, height)];
+    const [toX, laneAt] = [linearX(surface, xRange), laneEdges(surface, lanes.names.length, height)];
     pen.textBaseline = "middle";
-    for (const { lane, start, end, category, label } of spans) {
-        const [left, right] = [toX(start), toX(end)];
-        if (right < 0 || left > width || hidden.has(category.name)) {
-            continue;
-        }
+    lanes.spans.forEach((spans, lane) => {
         const [top, bottom] = laneAt(lane);
-        const gap = bottom - top > 5 ? (bottom - top) / 9 : 0;
-        pen.fillStyle = category.colour;
-        // A span thinner than a pixel is drawn as faint as it is thin, so that brief ones do not hide long ones.
-        pen.globalAlpha = Math.max(0.15, Math.min(1, right - left));
-        fillBox(surface, left, right - (right - left > 6 ? 1 : 0), top + gap, bottom - gap);
-        const room = Math.min(right, width) - Math.max(left, 0);
-        if (label && room > 30 && bottom - top > 14 && pen.measureText(label).width + 8 < room) {
-            pen.fillStyle = "#fff";
-            pen.fillText(label, Math.max(left, 0) + 4, (top + bottom) / 2 + 1);
+        const [first = 0, end = 0] = lanes.groupOf[lane] ?? [];
+        const margin = bottom - top > 5 ? (bottom - top) / 12 : 0;
+        for (const span of spans) {
+            const [left, right] = [toX(span.start), toX(span.end)];
+            if (right < 0 || left > width || hidden.has(span.category)) {
+                continue;
+            }
+            // A span thinner than a pixel is drawn as faint as it is thin, so that brief ones do not hide long ones.
+            const ink = span.filled * Math.min(1, right - left);
+            pen.fillStyle = colours.get(span.category) ?? "";
+            if (span.kind === "gap") {
+                pen.globalAlpha = 0.16 * ink;
+                fillBox(surface, left, right, top, laneAt(end - 1)[1]);
+            }
+            pen.globalAlpha = Math.max(0.15, ink);
+            fillBox(surface, left, right - (right - left > 6 ? 1 : 0), top + margin, bottom - margin);
+            const room = Math.floor((Math.min(right, width) - Math.max(left, 0) - 7) / characterWidth);
+            if (span.count === 1 && bottom - top > 12 && room >= Math.min(span.label.length, 7)) {
+                const text = span.label.length > room ? `${span.label.slice(0, room - 1)}…` : span.label;
+                pen.fillStyle = "#fff";
+                pen.fillText(text, Math.max(left, 0) + 4, (top + bottom) / 2 + 1, room * characterWidth);
+            }
         }
-    }
+        if (lane === first && lane > 0) {
+            [pen.globalAlpha, pen.fillStyle] = [1, colour("muted")];
+            pen.fillRect(0, Math.round(top), width, 1);
+        }
+    });
 }
 
-export function drawTimeline(drawing: Drawing): Drawn {
-    const { spec, frame, rows } = drawing;
-    const [track, start, end] = [frame.column(spec.track), frame.column(spec.start), frame.column(spec.end)];
-    const tracks = new Bands(drawing, track);
-    const groups = [...groupRows(rows, frame.column(spec.category))];
-    const categories = coloured(groups.map(([name, members]) => ({ name, members })));
-    const spans = categories.flatMap((category) =>
-        category.members.map((row): Span => {
-            const label = printable(frame.column(spec.label).text(row));
-            return { row, lane: tracks.of(row), start: start.number(row), end: end.number(row), category, label };
-        }),
-    );
-    spans.sort((a, b) => b.end - b.start - (a.end - a.start)); // a span inside another is drawn over it
-    const [first, last] = [extent(numbers(rows, start))[0], extent(numbers(rows, end))[1]];
-    const xRange: [number, number] = [first, last > first ? last : first + 1];
-    const describe = (x: number, lane: number, pixel: number) => {
-        const span = spans.filter((at) => at.lane === lane && at.start - pixel <= x && x <= at.end + pixel).at(-1);
-        return (
-            span &&
-            tip(span.label, [
-                { ...span.category, value: formatValue(span.end - span.start, start.unit) },
-                ...[track, start, end].map((at) => ({
-                    name: titleOf(drawing, at),
-                    value: cellText(drawing, at, span.row),
-                })),
-            ])
-        );
+function describe(drawing: Drawing, span: Span, colours: Colours): HTMLElement {
+    const { spec, frame } = drawing;
+    const time = (value: number) => formatValue(value, frame.column(spec.start).unit);
+    const length = { name: span.category, colour: colours.get(span.category), value: time(span.end - span.start) };
+    const track = { name: titleOf(drawing, frame.column(spec.track)), value: printable(span.track) };
+    const times = [
+        { name: "start", value: time(span.start) },
+        { name: "end", value: time(span.end) },
+    ];
+    if (span.kind !== "span") {
+        const detail = span.kind === "gap" ? drawing.side("gaps").frame.column(spec.gaps?.detail).text(span.row) : "";
+        return tip([span.label, detail].filter(Boolean).join(": "), [length, ...times]);
+    }
+    if (span.count > 1) {
+        const filled = { name: "filled", value: formatValue(span.filled, "share") };
+        return tip(`${counted(span.count, "span")}; the longest is ${span.label}`, [length, track, filled, ...times]);
+    }
+    const details = frame
+        .pick(spec.columns)
+        .filter((column) => column.has(span.row))
+        .map((column) => ({ name: titleOf(drawing, column), value: cellText(drawing, column, span.row) }));
+    return tip(frame.column(spec.label).text(span.row), [length, track, ...times, ...details]);
+}
+
+function drawLanes(drawing: Drawing, spans: Span[], colours: Colours, xRange: Range): HTMLElement {
+    const { spec, frame } = drawing;
+    const lanes = lanesOf(drawing, spans);
+    const count = lanes.names.length;
+    const entries = [...colours].map(([name, fill]) => ({ name, colour: fill }));
+    const track = frame.column(spec.track);
+    const yAxis = categoryAxis("y", spec.y_title ?? (track.isText ? "" : titleOf(drawing, track)), lanes.names);
+    const spanAt = (x: number, lane: number, pixel: number) => {
+        const span = lanes.spans[lane]?.filter(({ start, end }) => start - pixel <= x && x <= end + pixel).at(-1);
+        return span && describe(drawing, span, colours);
     };
-    const lanes = tracks.names.length;
-    const content = mount(drawing, {
-        height: heightForLanes(lanes),
+    const scrolls = count > lanesWithoutScrolling;
+    return mount(drawing, {
+        height: heightForLanes(count),
         xRange,
         option: (chart) => ({
             grid: plotArea(true, true),
-            legend: { ...legend(categories.map(({ name }) => name)), show: true },
-            xAxis: rangeAxis("x", spec.x_title ?? "", start.unit, xRange),
-            yAxis: categoryAxis("y", spec.y_title ?? (track.isText ? "" : titleOf(drawing, track)), tracks.names),
-            dataZoom: [wheelZoom("x"), slider("x"), ...(lanes > 30 ? [slider("y")] : [])],
+            legend: { ...legend([...colours.keys()]), show: true },
+            xAxis: rangeAxis("x", spec.x_title ?? "", frame.column(spec.start).unit, xRange),
+            yAxis: { ...yAxis, axisLabel: { ...yAxis.axisLabel, interval: 0, fontSize: 11 } },
+            dataZoom: [
+                wheelZoom("x"),
+                slider("x"),
+                ...(scrolls ? [{ ...slider("y"), endValue: lanesWithoutScrolling - 1 }] : []),
+            ],
             series: [
-                ...legendEntries(categories),
-                rasterSeries(chart, { paint: (surface) => paint(surface, spans, lanes, xRange), describe }),
+                ...legendEntries(entries),
+                rasterSeries(chart, { paint: (surface) => paint(surface, lanes, colours, xRange), describe: spanAt }),
             ],
         }),
     });
+}
+
+function around(spans: Span[], margin: number): Range {
+    const [start, end] = extent(spans.flatMap((span) => [span.start, span.end]));
+    return [start - margin * (end - start), end + margin * (end - start)];
+}
+
+/** Each step, and the longest gap of each cause. */
+function placesOf(spans: Span[]): { name: string; cause?: string; range: Range }[] {
+    const byLabel = (kind: Span["kind"]) => [
+        ...groupBy(
+            spans.filter((span) => span.kind === kind),
+            ({ label }) => label,
+        ),
+    ];
+    const gaps = byLabel("gap").map(([cause, own]) => {
+        const longest = own.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+        return { name: `Longest gap: ${cause}`, cause, range: around([longest], 2) };
+    });
+    const steps = byLabel("step").map(([name, own]) => ({ name, range: around(own, 0.02) }));
+    return [...gaps, ...steps].slice(0, mostPlaces);
+}
+
+function chooser(label: string, names: string[], choose: (position: number) => void): HTMLSelectElement {
+    const list = element("select", { "aria-label": label }, ...names.map((name) => new Option(name)));
+    list.hidden = names.length < 2;
+    list.addEventListener("change", () => choose(list.selectedIndex));
+    return list;
+}
+
+function placeChooser(drawing: Drawing, spans: Span[]): HTMLElement {
+    const places = placesOf(spans);
+    const names = ["Zoom to…", ...places.map(({ name }) => name)];
+    const list = chooser("Zoom to a step or a gap", names, (at) => showRange(drawing, places[at - 1]?.range));
+    const follow = () => {
+        const { gap, view } = selection();
+        const at = places.findIndex(({ cause }) => gap !== undefined && cause === gap);
+        if (at >= 0 && view === drawing.spec.name) {
+            list.selectedIndex = at + 1;
+            showRange(drawing, places[at]?.range);
+        }
+    };
+    onSelect(follow, drawing.signal);
+    follow();
+    return list;
+}
+
+export function drawTimeline(drawing: Drawing): Drawn {
+    const spans = spansOf(drawing);
+    const categories = [...new Set(spans.map(({ category }) => category))].map((name) => ({ name }));
+    const colours = new Map(coloured(categories).map(({ name, colour: fill }) => [name, fill]));
+    const [first, last] = around(spans, 0);
+    const groups = [...new Set(spans.filter(({ kind }) => kind === "span").map(({ group }) => group))];
+    const [content, tools] = [element("div"), element("div.tools")];
+    let life = new AbortController();
+    const show = (group?: string) => {
+        life.abort();
+        life = new AbortController();
+        tools.replaceChildren();
+        const shown = spans.filter((span) => group === undefined || [group, ""].includes(span.group));
+        const own = { ...drawing, tools, signal: life.signal };
+        content.replaceChildren(drawLanes(own, shown, colours, [first, last > first ? last : first + 1]));
+    };
+    drawing.signal.addEventListener("abort", () => life.abort());
+    const names = groups.length > 1 ? ["Side by side", ...groups.map((group) => groupName(drawing, group))] : [];
+    drawing.tools.append(
+        chooser("Show one, in more depth", names, (at) => show(groups[at - 1])),
+        placeChooser(drawing, spans),
+        tools,
+    );
+    show();
     return { content };
 }

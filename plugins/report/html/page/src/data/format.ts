@@ -1,14 +1,23 @@
 // Figures and users' text as people should read them. The rules are those of the SDK's display.hpp.
 
+/** As `toFixed`, but an exact half goes to the even digit, as it does in C++. */
+function rounded(value: number, decimals: number): string {
+    const [, kept] = /^(.*[02468])\.?50{39}$/.exec(value.toFixed(decimals + 40)) ?? [];
+    return kept ?? value.toFixed(decimals);
+}
+
 export function fixed(value: number, decimals: number): string {
-    const [whole = "", fraction] = value.toFixed(Math.min(Math.max(decimals, 0), 30)).split(".");
+    const [whole = "", fraction] = rounded(value, Math.min(Math.max(decimals, 0), 30)).split(".");
     return whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction === undefined ? "" : `.${fraction}`);
 }
 
 function significant(value: number, digits: number): string {
-    const rounded = Number(value.toPrecision(digits));
-    const size = Math.abs(rounded);
-    return size !== 0 && (size < 1e-4 || size >= 1e15) ? rounded.toExponential() : String(rounded);
+    const decimals = digits - 1 - Math.floor(Math.log10(Math.abs(value)));
+    const near = Number(decimals >= 0 && decimals < 30 ? rounded(value, decimals) : value.toPrecision(digits));
+    const size = Math.abs(near);
+    return size !== 0 && (size < 1e-4 || size >= 1e15)
+        ? near.toExponential().replace(/(?<=-)\d$/, "0$&")
+        : String(near);
 }
 
 export function formatNumber(value: number): string {
@@ -62,6 +71,12 @@ export function formatValue(value: number, unit = ""): string {
     }
     const [scaled, name] = rescale(value, stepsOf(unit) ?? [unit === "cycle" && value !== 1 ? "cycles" : unit]);
     return `${formatNumber(scaled)} ${name}`.trimEnd();
+}
+
+/** `1.20× to 1.70×`; empty unless both ends are known and read differently. */
+export function formatRange(low: number, high: number, unit: string): string {
+    const [from, to] = [formatValue(low, unit), formatValue(high, unit)];
+    return Number.isNaN(low) || Number.isNaN(high) || from === to ? "" : `${from} to ${to}`;
 }
 
 /** Whether `formatTick` writes the unit, so that the axis's title need not. */

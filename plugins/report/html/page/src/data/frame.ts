@@ -37,6 +37,11 @@ export class Column {
     text(row: number): string {
         return String(this.cell(row) ?? "");
     }
+
+    /** A long name's short form, or else the text. */
+    brief(row: number): string {
+        return this.data.brief?.[this.data.cells[row] as number] ?? this.text(row);
+    }
 }
 
 const noColumn = new Column({ name: "", unit: "", basis: "", words: null, cells: [] });
@@ -71,13 +76,17 @@ export function range(count: number, first = 0): number[] {
     return Array.from({ length: count }, (_, index) => first + index);
 }
 
-/** The rows of the chosen launch or input, whichever the slice is divided by. */
-export function partOf(slice: Slice, focus = { launch: "", input: "" }): Part {
+const noSlice: Slice = { scope: "run", parts: [], columns: [] };
+
+/** The rows of the chosen launch, kernel or input, whichever the slice is divided by. */
+export function partOf(slice = noSlice, focus = { launch: "", kernel: "", input: "" }): Part {
     const frame = new Frame(slice.columns);
+    const input = slice.scope === "kernel" ? frame.column("input") : noColumn;
     let first = 0;
     for (const { key, count, total } of slice.parts) {
         if (slice.scope === "run" || key === focus[slice.scope]) {
-            return { frame, rows: range(count, first), total };
+            const rows = range(count, first).filter((row) => !input.has(row) || input.text(row) === focus.input);
+            return { frame, rows, total: total === count ? rows.length : total };
         }
         first += count;
     }

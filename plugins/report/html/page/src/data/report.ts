@@ -1,5 +1,8 @@
 // The data that the reporter embeds in the page.
 
+/** The keys that say where a timeline's spans, steps or gaps are. */
+export type SpanKeys = Partial<Record<"start" | "end" | "duration" | "label" | "group" | "track" | "category", string>>;
+
 /** A view, as docs/views.md describes it. `where` and `sort` have been applied already. */
 export interface Spec {
     name: string;
@@ -8,6 +11,18 @@ export interface Spec {
     title: string;
     section?: string;
     note?: string;
+    missing?: string;
+    worthwhile?: number;
+    tone?: string;
+    ranges?: Record<string, string[]>;
+    band?: { low: string; high: string };
+    points?: boolean;
+    from_zero?: boolean;
+    x_labels?: string;
+    duration?: string;
+    group?: string;
+    gaps?: SpanKeys & { detail?: string };
+    steps?: SpanKeys;
     order?: number;
     limit?: number;
     titles?: Record<string, string>;
@@ -46,7 +61,7 @@ export interface Spec {
     busy?: string;
 }
 
-export type Scope = "run" | "launch" | "input";
+export type Scope = "run" | "launch" | "kernel" | "input";
 
 /** Among numbers, a string is shown as it is: such as an integer with too many digits for a number. */
 export type Cell = number | string | null;
@@ -57,6 +72,8 @@ export interface ColumnData {
     basis: string;
     /** Of a text column, whose cells are positions in this list. */
     words: string[] | null;
+    /** Short names that still differ, for the words that need one, by their position. */
+    brief?: Record<number, string>;
     /** Whether its type is an integer. */
     whole?: boolean;
     cells: Cell[];
@@ -69,11 +86,25 @@ export interface Slice {
     columns: ColumnData[];
 }
 
+export type SideKey = "ceilings" | "marks" | "links" | "gaps" | "steps";
+
 export interface View {
     spec: Spec;
+    /** Which rows thinning keeps, in words. */
+    kept: string;
     rows: Slice;
-    /** The table of `marks`, `ceilings` or `links`. */
-    side: Slice;
+    /** Of a timeline: each row's level in its track, and the rows that stand for several spans. */
+    layout: { levels: number[]; merged: [row: number, count: number, start: number, end: number, busy: number][] };
+    /** The tables that those keys name. */
+    sides: Partial<Record<SideKey, Slice>>;
+}
+
+export interface Diagnostics {
+    /** How many of the first rows put the figures in doubt. */
+    doubts: number;
+    counts: Record<"error" | "warning" | "note", number>;
+    /** The gravest first; not all, if there are very many. */
+    rows: Slice;
 }
 
 export interface Report {
@@ -81,11 +112,11 @@ export interface Report {
         version: string;
         kernels: Slice;
         launches: Slice;
-        diagnostics: Slice;
-        /** The launches and inputs whose own views are embedded. */
-        details: Record<"launch" | "input", string[]>;
+        diagnostics: Diagnostics;
+        /** The launches, kernels and inputs whose own views are embedded. */
+        details: Record<Exclude<Scope, "run">, string[]>;
         /** How many others have views that were left out. */
-        omitted: Record<"launch" | "input", number>;
+        omitted: Record<Exclude<Scope, "run">, number>;
     };
     views: View[];
 }

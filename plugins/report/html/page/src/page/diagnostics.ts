@@ -1,11 +1,10 @@
-// What was skipped or missing, behind a button that counts it.
+// What puts the figures in doubt, above them; and all that was skipped or missing, behind a button that counts it.
 import { counted, formatNumber, printable } from "../data/format";
-import { groupRows, partOf, type Frame } from "../data/frame";
-import type { Slice } from "../data/report";
+import { partOf, type Frame } from "../data/frame";
+import type { Diagnostics } from "../data/report";
 import { button, element } from "../widgets/dom";
 
-const severities = ["error", "warning", "note"];
-const mostListed = 1000;
+const doubtsOnTop = 3;
 const warningsOnTop = 2;
 
 function entry(frame: Frame, row: number): HTMLElement {
@@ -15,27 +14,27 @@ function entry(frame: Frame, row: number): HTMLElement {
     return element("li", {}, severity, element("div", {}, text("message"), element("small", {}, place)));
 }
 
-/** The first errors and warnings, which may be about the very figures below them. */
-export function warnings(slice: Slice): HTMLElement {
+/** The doubts, and the first of the other warnings, which may be about the very figures below them. */
+export function warnings({ doubts, counts, rows: slice }: Diagnostics): HTMLElement[] {
     const { frame, rows } = partOf(slice);
-    const bySeverity = groupRows(rows, frame.column("severity"));
-    const grave = ["error", "warning"].flatMap((severity) => bySeverity.get(severity) ?? []);
-    const rest = grave.length - warningsOnTop;
-    return element(
-        "ul.diagnostics.warnings",
-        {},
-        ...grave.slice(0, warningsOnTop).map((row) => entry(frame, row)),
-        rest > 0 && element("li.note", {}, `and ${formatNumber(rest)} more under Diagnostics`),
-    );
+    const grave = counts.error + counts.warning;
+    const first = rows.slice(0, Math.min(doubts, doubtsOnTop));
+    const others = rows.slice(doubts, Math.min(doubts + warningsOnTop, grave));
+    const rest = grave - first.length - others.length;
+    const entries = (shown: number[]) => shown.map((row) => entry(frame, row));
+    const more = rest > 0 && element("li.note", {}, `and ${formatNumber(rest)} more under Diagnostics`);
+    return [
+        element("ul.diagnostics.doubts", { "aria-label": "Doubts" }, ...entries(first)),
+        element("ul.diagnostics.warnings", {}, ...entries(others), more),
+    ];
 }
 
-export function diagnosticsButton(slice: Slice): HTMLElement {
+export function diagnosticsButton({ counts, rows: slice }: Diagnostics): HTMLElement {
     const { frame, rows } = partOf(slice);
-    const groups = [...groupRows(rows, frame.column("severity"))];
-    groups.sort(([a], [b]) => severities.indexOf(a) - severities.indexOf(b));
-    const summary = groups.map(([severity, members]) => counted(members.length, severity)).join(", ");
+    const present = Object.entries(counts).filter(([, count]) => count > 0);
+    const total = present.reduce((sum, [, count]) => sum + count, 0);
+    const summary = present.map(([severity, count]) => counted(count, severity)).join(", ");
     const open = () => {
-        const listed = groups.flatMap(([, members]) => members).slice(0, mostListed);
         const dialog = element(
             "dialog",
             { "aria-label": "Diagnostics" },
@@ -45,16 +44,16 @@ export function diagnosticsButton(slice: Slice): HTMLElement {
                 element("h2", {}, "Diagnostics"),
                 button("Close", "Close", () => dialog.close()),
             ),
-            element("p.note", {}, rows.length > 0 ? `${summary}.` : "Nothing was skipped or missing."),
-            rows.length > mostListed &&
-                element("p.note", {}, `The first ${mostListed} are listed; JSON output has all.`),
-            element("ul.diagnostics", {}, ...listed.map((row) => entry(frame, row))),
+            element("p.note", {}, total > 0 ? `${summary}.` : "Nothing was skipped or missing."),
+            total > rows.length &&
+                element("p.note", {}, `The first ${formatNumber(rows.length)} are listed; JSON output has all.`),
+            element("ul.diagnostics", {}, ...rows.map((row) => entry(frame, row))),
         );
         dialog.addEventListener("close", () => dialog.remove());
         document.body.append(dialog);
         dialog.showModal();
     };
     const opener = button("Diagnostics", `Diagnostics: ${summary || "none"}`, open);
-    opener.append(element("span.severity", { "data-severity": groups[0]?.[0] }, String(rows.length)));
+    opener.append(element("span.severity", { "data-severity": present[0]?.[0] }, String(total)));
     return opener;
 }

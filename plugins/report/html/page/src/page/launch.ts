@@ -4,35 +4,39 @@ import type { Focus, Run } from "../data/run";
 import { linkTo, refocus } from "../state";
 import { element } from "../widgets/dom";
 
-function omission(run: Run, focus: Focus, scope: "launch" | "input"): HTMLElement {
-    const stand = run.representatives.get(focus.kernel) ?? "";
+const remedies = {
+    launch: "Choose it with --kernel or --launch",
+    kernel: "Choose it with --kernel",
+    input: "Analyse it by itself",
+};
+
+function omission(run: Run, focus: Focus, scope: keyof Focus): HTMLElement {
+    const stand = run.kernels.get(focus.kernel)?.launch ?? "";
     const hasStandIn = scope === "launch" && run.details.launch.includes(stand);
     const others = counted(run.details[scope].length, "other");
-    const remedy = scope === "launch" ? "Choose it with --kernel or --launch" : "Analyse it by itself";
     return element(
         "p.notice",
         {},
         `This report has no details of this ${scope}: it keeps them for ${others}. `,
         hasStandIn &&
             element("a", { href: linkTo(refocus({ launch: stand })) }, `Launch ${stand} stands for this kernel.`),
-        ` ${remedy} to get them.`,
+        ` ${remedies[scope]} to get them.`,
     );
 }
 
 export function launchBanner(run: Run, focus: Focus): HTMLElement[] {
-    const scopes = ["launch", "input"] as const;
-    const notices = scopes.filter(
-        (scope) => run.omitted[scope] > 0 && focus[scope] && !run.details[scope].includes(focus[scope]),
-    );
+    const scopes = (["launch", "kernel", "input"] as const).filter((scope) => run.lacksDetails(scope, focus[scope]));
+    const notices = scopes.slice(0, 1).map((scope) => omission(run, focus, scope));
     const launch = run.launches.get(focus.launch);
-    if (!launch) {
-        return notices.map((scope) => omission(run, focus, scope));
+    const kernel = run.kernels.get(focus.kernel);
+    if (!launch || !kernel) {
+        return notices;
     }
-    const siblings = run.launchesOf.get(launch.kernel)?.length ?? 1;
-    const isTypical = siblings > 2 && run.representatives.get(launch.kernel) === launch.key;
+    const standsForIt = kernel.launch === launch.key;
+    const among = counted(kernel.launches, "launch", "launches");
     const facts = [
         `launch ${launch.key}`,
-        siblings > 1 && `${isTypical ? "typical" : "one"} of ${counted(siblings, "launch", "launches")}`,
+        kernel.launches > 1 && `${standsForIt && kernel.launches > 2 ? "typical" : "one"} of ${among}`,
         launch.device,
         run.inputs.length > 1 && launch.input,
     ];
@@ -44,7 +48,8 @@ export function launchBanner(run: Run, focus: Focus): HTMLElement[] {
             {},
             launch.length && element("b", {}, launch.length),
             printable(facts.filter(Boolean).join(" · ")),
+            standsForIt && kernel.allFixes && element("b.all-fixes", {}, `All fixes together: ${kernel.allFixes}`),
         ),
-        ...notices.map((scope) => omission(run, focus, scope)),
+        ...notices,
     ];
 }

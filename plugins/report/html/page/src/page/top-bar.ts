@@ -42,7 +42,7 @@ export class TopBar {
     private readonly input = new Chooser("Input", (input) => select(refocus({ input })));
     private readonly launch = new Chooser("Launch", (launch) => select(refocus({ launch })));
     private readonly kernel = new Chooser("Kernel", (kernel) => {
-        select(refocus({ launch: this.run.representatives.get(kernel) }));
+        select(refocus({ launch: this.run.kernels.get(kernel)?.launch }));
     });
 
     constructor(
@@ -63,11 +63,11 @@ export class TopBar {
     }
 
     show(focus: Focus): void {
-        const { details, launches, launchesOf, representatives, inputs } = this.run;
+        const { details, launches, launchesOf, kernels, inputs } = this.run;
         const siblings = launchesOf.get(focus.kernel)?.map(({ key }) => key) ?? details.launch;
         const detailed = siblings.filter((key) => details.launch.includes(key));
         this.input.show(details.input.length > 0 ? inputs : [], focus.input);
-        this.kernel.show(launches.size > 0 ? [...representatives.keys()] : [], focus.kernel);
+        this.kernel.show([...kernels.keys()], focus.kernel, (name) => launchesOf.get(name)?.[0]?.brief ?? name);
         this.launch.show(detailed, focus.launch, (key) => {
             const { length, input = "" } = launches.get(key) ?? {};
             return [key, length, inputs.length > 1 && baseName(input)].filter(Boolean).join(" · ");

@@ -50,7 +50,8 @@ class Listing {
                 rows.filter((row) => file.has(row)),
                 file,
             ).size > 1;
-        this.linkSources = new Set(groupRows(drawing.side.rows, drawing.side.frame.column(spec.links?.from)).keys());
+        const side = drawing.side("links");
+        this.linkSources = new Set(groupRows(side.rows, side.frame.column(spec.links?.from)).keys());
         this.grid = this.makeGrid();
         this.grid.show(rows);
         const strip = heatStrip(numbers(rows, heat), (at) => this.pick(rows[at] ?? -1));
@@ -127,6 +128,14 @@ class Listing {
         return made;
     }
 
+    /** By its text, or by its whole address or place. */
+    private answers(row: number, query: string): boolean {
+        const { text, address, file, line } = this.column;
+        const hex = address.has(row) ? cellText(this.drawing, address, row).slice(2) : undefined;
+        const isPlace = line.has(row) && query === `${baseName(file.text(row))}:${line.text(row)}`.toLowerCase();
+        return isPlace || query.replace(/^(0x)?0*(?=.)/, "") === hex || text.text(row).toLowerCase().includes(query);
+    }
+
     private addTools(): void {
         const { rows, tools, title } = this.drawing;
         const count = element("span.count");
@@ -134,7 +143,7 @@ class Listing {
         let steps = 0;
         const nextHottest = () => this.pick(this.hottest[steps++ % this.hottest.length] ?? -1);
         const search = searchBox(`Search ${title}; Enter goes to the next match`, (query) => {
-            const found = query ? rows.filter((row) => this.column.text.text(row).toLowerCase().includes(query)) : [];
+            const found = query ? rows.filter((row) => this.answers(row, query)) : [];
             this.matches = new Set(found);
             count.textContent = query && counted(found.length, "match", "matches");
             this.grid.reveal(found[0] ?? -1);
@@ -145,7 +154,11 @@ class Listing {
                 this.pick(found.find((row) => row > this.picked) ?? found[0] ?? -1);
             }
         });
-        tools.append(count, search, button("Next hottest", "Next hottest line", nextHottest));
+        tools.append(
+            count,
+            search,
+            ...(this.hottest.length > 0 ? [button("Next hottest", "Next hottest line", nextHottest)] : []),
+        );
     }
 
     private pick(row: number): void {
@@ -173,7 +186,8 @@ class Listing {
     }
 
     private linksOf(row: number): Link[] {
-        const { spec, side, rows } = this.drawing;
+        const { spec, rows } = this.drawing;
+        const side = this.drawing.side("links");
         const { id } = this.column;
         if (!spec.links || !id.has(row)) {
             return [];
@@ -207,7 +221,10 @@ class Listing {
         const links = this.links.slice(0, 12).map(({ row, direction, value }) => {
             const where = address.exists ? cellText(this.drawing, address, row) : this.place(row, true);
             const label = `${direction === "to" ? "→" : "←"} ${where}  ${printable(text.text(row).trim())}`;
-            const link = button(shortened(label, 70), `Go to ${where}`, () => this.pick(row));
+            const link = button(shortened(label, 70), `Go to ${where}`, () => {
+                this.grid.element.focus(); // the button is about to go
+                this.pick(row);
+            });
             return element("li", {}, link, value);
         });
         this.footer.replaceChildren(facts.filter(Boolean).join(" · "), element("ul", {}, ...links));

@@ -1,7 +1,7 @@
 // A table that can be sorted and searched. A row that names a launch or an input chooses it.
 import { counted, formatNumber, printable } from "../data/format";
 import { largestSize, range, sortRows, type Column, type Rows } from "../data/frame";
-import { cellText, figure, titleOf, type Drawing, type Drawn } from "../drawing";
+import { cellText, figure, rangeText, titleOf, type Drawing, type Drawn } from "../drawing";
 import { onSelect, refocus, select } from "../state";
 import { button, element, meter, searchBox } from "../widgets/dom";
 import { Grid } from "../widgets/grid";
@@ -25,7 +25,10 @@ export function isIndex({ spec }: Pick<Drawing, "spec">): boolean {
 export function columnWidth(drawing: Drawing, column: Column, most = 60): number {
     const step = Math.ceil(drawing.rows.length / 300);
     const sample = drawing.rows.filter((_, at) => at < 30 || at % step === 0);
-    const lengths = sample.map((row) => cellText(drawing, column, row).length + 1);
+    const lengths = sample.map((row) => {
+        const range = rangeText(drawing, column, row);
+        return cellText(drawing, column, row).length + 1 + (range ? range.length + 1 : 0);
+    });
     return Math.min(most, Math.max(titleOf(drawing, column).length + 1, ...lengths));
 }
 
@@ -69,19 +72,21 @@ class TableView {
             const whole = { share: 1, "%": 100 }[column.unit] ?? 0;
             this.barScales.set(column, Math.max(whole, largestSize(rows, column)));
         }
-        const choosers = { run: ["launch", "input"], input: ["launch"], launch: [] } as const;
-        this.chooser = choosers[scope].find((name) => rows.some((row) => frame.column(name).has(row)));
+        const choosers = { run: ["launch", "input"], input: ["launch"], kernel: ["launch"], launch: [] } as const;
+        this.chooser = choosers[drawing.isPassive ? "launch" : scope].find((name) =>
+            rows.some((row) => frame.column(name).has(row)),
+        );
         this.sorted = rows;
         this.head = columns.map((column) => this.heading(column));
         const widths = columns.map((at) => columnWidth(drawing, at) + (this.barScales.has(at) ? barCharacters : 0));
-        // Long names give way, so that the figures stay in sight.
+        // Long names give way, so that the figures stay in sight. They may then take two lines.
         const stretch = range(columns.length).filter((at) => columns[at]?.isText && (widths[at] ?? 0) > longText);
         this.characters = widths.reduce((sum, width) => sum + width + 2, 0);
 
         this.grid = new Grid({
             label: drawing.title,
             head: this.head,
-            widths: widths.map((width, at) => (stretch.includes(at) ? longText : width)),
+            widths: widths.map((width, at) => (stretch.includes(at) ? longText + 6 : width)),
             stretch: stretch.length > 0 ? stretch : [columns.findIndex((column) => column.isText)],
             rowHeight: 28,
             limit: rowsInSight(drawing),
@@ -119,11 +124,18 @@ class TableView {
 
     private line(row: number): HTMLTableRowElement {
         const line = element("tr", {}, ...this.columns.map((column) => this.cell(column, row)));
-        if (this.chooser && this.drawing.frame.column(this.chooser).has(row)) {
+        if (this.chooser && this.keyOf(row)) {
             line.classList.add("chooses");
             line.classList.toggle("chosen", this.isChosen(this.chooser, row));
         }
         return line;
+    }
+
+    /** The launch or input that the row chooses; empty if the report does not have it. */
+    private keyOf(row: number): string {
+        const { run } = this.drawing.page;
+        const key = this.drawing.frame.column(this.chooser).text(row);
+        return (this.chooser === "launch" ? run.knows(key) : run.details.input.length > 0) ? key : "";
     }
 
     private isChosen(chooser: "launch" | "input", row: number): boolean {
@@ -140,18 +152,20 @@ class TableView {
         if (scale !== undefined && column.has(row)) {
             return element("td.number", {}, element("div.barred", {}, content, meter(column.number(row) / scale)));
         }
+        const range = rangeText(this.drawing, column, row);
         const isShort = column.text(row).length <= longText;
         const verdict = column.name === "verdict" ? column.text(row) : undefined;
         return element(
             "td",
             { class: column.isText ? (isShort ? "short" : "long") : "number", "data-verdict": verdict },
             content,
+            range && element("small", {}, ` (${range})`),
         );
     }
 
     private choose(row: number): void {
-        const key = this.chooser && this.drawing.frame.column(this.chooser).text(row);
-        if (key) {
+        const key = this.keyOf(row);
+        if (this.chooser && key) {
             select(refocus({ [this.chooser]: key }));
             if (this.chooser === "launch" && !isIndex(this.drawing)) {
                 this.drawing.page.showLaunch();
@@ -186,7 +200,10 @@ class TableView {
     }
 
     private text(row: number): string {
-        const join = (at: number) => this.columns.map((column) => cellText(this.drawing, column, at)).join("\n");
+        const join = (at: number) =>
+            this.columns
+                .map((column) => (column.isText ? column.text(at) : cellText(this.drawing, column, at)))
+                .join("\n");
         this.searchable ??= new Map(this.drawing.rows.map((at) => [at, join(at).toLowerCase()]));
         return this.searchable.get(row) ?? "";
     }
@@ -197,7 +214,8 @@ function shownColumns({ spec, frame, rows, scope }: Drawing): Column[] {
         // An absent figure is worth showing; a column of empty remarks is not.
         return frame.pick(spec.columns).filter((column) => !column.isText || rows.some((row) => column.text(row)));
     }
-    const implied = [spec.split, ...{ run: [], input: ["input"], launch: ["launch", "input", "kernel"] }[scope]];
+    const known = { run: [], input: ["input"], kernel: ["input", "kernel"], launch: ["launch", "input", "kernel"] };
+    const implied = [spec.split, ...known[scope]];
     return frame.columns.filter((column) => !implied.includes(column.name) && rows.some((row) => column.has(row)));
 }
 

@@ -96,6 +96,7 @@ class TreeView {
             value.has(row) && role !== "figure" && meter(value.number(row) / scale),
             detail && element("small", {}, printable(detail)),
         );
+        label.querySelector("a")?.setAttribute("tabindex", "-1");
         line.style.setProperty("--depth", String(depth));
         if (this.childrenOf(row).length > 0) {
             line.setAttribute("aria-expanded", String(this.open.has(row)));
@@ -133,7 +134,15 @@ class TreeView {
             ArrowUp: () => go(this.cursor - 1),
             ArrowRight: () => (isOpen() ? go(this.cursor + 1) : this.setOpen(true)),
             ArrowLeft: () => (isOpen() ? this.setOpen(false) : go(this.shown[this.cursor]?.parent ?? this.cursor)),
-            Enter: () => this.setOpen(!isOpen()),
+            Enter: () => {
+                const link = this.element.children[this.cursor]?.querySelector("a");
+                if (link) {
+                    link.click();
+                } else {
+                    this.setOpen(!isOpen());
+                }
+            },
+            " ": () => this.setOpen(!isOpen()),
             Home: () => go(0),
             End: () => go(Infinity),
         });

@@ -57,6 +57,14 @@ export function onKeys(target: HTMLElement, actions: Record<string, () => void>)
     });
 }
 
+/** Scrolls to an element, and lets the keyboard go on from it or from the first thing in it that takes keys. */
+export function moveFocus(to: HTMLElement): void {
+    to.tabIndex = -1;
+    to.scrollIntoView();
+    const inside = [...to.querySelectorAll<HTMLElement>('[tabindex="0"]')].find((at) => at.checkVisibility());
+    (inside ?? to).focus({ preventScroll: true });
+}
+
 export function download(name: string, dataUrl: string): void {
     element("a", { href: dataUrl, download: name }).click();
 }

@@ -24,6 +24,8 @@ export class Grid {
     private readonly body = element("tbody");
     private rows: Rows = [];
     private cursor = -1;
+    /** Which of the links in the cursor's row Enter follows; -1 for the row itself. */
+    private link = 0;
     private first = 0;
     /** Where to scroll to once the grid is in the page. */
     private pendingTop: number | undefined;
@@ -62,6 +64,11 @@ export class Grid {
             const line = this.options.render(row);
             line.dataset.at = String(this.first + offset);
             line.classList.toggle("cursor", this.first + offset === this.cursor);
+            // Tab passes the whole grid: rows come and go as it scrolls, and would take the focus with them.
+            line.querySelectorAll("a").forEach((link, at) => {
+                link.tabIndex = -1;
+                link.classList.toggle("aimed", this.first + offset === this.cursor && at === this.link);
+            });
             return line;
         });
         const gap = (rows: number) =>
@@ -75,7 +82,8 @@ export class Grid {
         const { limit, rowHeight } = this.options;
         const top = (this.pendingTop ?? this.element.scrollTop) / rowHeight;
         if (limit !== undefined && this.cursor >= 0 && (this.cursor < top || this.cursor > top + limit - 1)) {
-            this.scrollTo(Math.max(0, this.cursor - Math.floor(limit / 2)) * rowHeight);
+            const centred = Math.min(this.cursor - Math.floor(limit / 2), this.rows.length - limit);
+            this.scrollTo(Math.max(0, centred) * rowHeight);
         }
         this.redraw();
     }
@@ -104,11 +112,33 @@ export class Grid {
     private moveTo(position: number): void {
         const row = this.rows[Math.max(0, Math.min(position, this.rows.length - 1))];
         if (row !== undefined) {
+            this.link = 0;
             this.reveal(row);
             this.body.querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
             if (this.options.eager) {
                 this.activate();
             }
+        }
+    }
+
+    /** From link to link of the cursor's row; past them, sideways. */
+    private moveAcross(step: 1 | -1): void {
+        const count = this.body.querySelectorAll(".cursor a").length;
+        if (count > 0 && this.link + step >= -1 && this.link + step < count) {
+            this.link += step;
+            this.redraw();
+            this.body.querySelector(".aimed")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+        } else {
+            this.element.scrollBy(80 * step, 0);
+        }
+    }
+
+    private enter(): void {
+        const link = this.body.querySelector<HTMLElement>(".aimed");
+        if (link) {
+            link.click();
+        } else {
+            this.activate();
         }
     }
 
@@ -128,7 +158,9 @@ export class Grid {
             PageUp: () => this.moveTo(this.cursor - page),
             Home: () => this.moveTo(0),
             End: () => this.moveTo(Infinity),
-            Enter: () => this.activate(),
+            ArrowRight: () => this.moveAcross(1),
+            ArrowLeft: () => this.moveAcross(-1),
+            Enter: () => this.enter(),
         });
         this.body.addEventListener("click", ({ target }) => {
             const at = (target as Element).closest("tr")?.dataset.at;

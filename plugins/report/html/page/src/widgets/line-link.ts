@@ -1,7 +1,7 @@
 import { baseName, printable } from "../data/format";
 import type { Place } from "../data/line-index";
 import type { Drawing } from "../drawing";
-import { goTo, linkTo } from "../state";
+import { goTo, linkTo, type Selection } from "../state";
 import { element } from "./dom";
 
 export function placeOf({ frame }: Drawing, row: number): Place {
@@ -20,8 +20,12 @@ export function lineLink({ page }: Drawing, place: Place, label?: string): HTMLE
     if (!found) {
         return element("span.place", { title: printable(file) }, text);
     }
-    const target = { ...found, ...(launch && { launch, input: undefined }) };
-    const link = element("a.place", { href: linkTo(target), title: printable(found.file) }, text);
+    return pageLink({ ...found, ...(launch && { launch, input: undefined }) }, text, printable(found.file));
+}
+
+/** Leads to a view, even if that is the selected one already. */
+export function pageLink(target: Selection, text: string, title: string): HTMLElement {
+    const link = element("a.place", { href: linkTo(target), title }, text);
     link.addEventListener("click", (event) => {
         event.preventDefault();
         event.stopPropagation();

@@ -16,6 +16,7 @@ const [grey, red, green] = ["#aab3c2", "#dc4a5b", "#2ba574"];
 /** Each name's colour, so that it has the same in every chart. Some states are expected in a certain one. */
 const assigned = new Map([
     ["idle", grey],
+    ["step", "#7c8aa0"],
     ["stall", red],
     ["stalled", red],
     ["executing", green],

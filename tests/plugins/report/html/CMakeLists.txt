@@ -1,0 +1,1 @@
+stallscope_test(html html_test.cpp)
