@@ -1,14 +1,16 @@
 # What a capture does not say about its GPU. To add an architecture, add it here and give it panels.
 #
 # defaults       supplied, as assumed, where the capture has no such column
-# usual_clocks   MHz that the diagnosis takes where the capture has 0 or nothing
+# usual_clocks   MHz that are taken where the capture has 0 or nothing
+# chips          those with other clocks, known by their name or PCI id
+# hbm_channels   of the whole chip, 32 bytes wide, where L2's channels are not the same in number
 # constants      $variables of the expressions: sizes in bytes, and operations per CU and cycle
 
 gfx908: # MI100
   l2_channels_per_die: 32
   defaults: &defaults {pipes_per_gpu: 4, lds_banks_per_cu: 32}
   usual_clocks: {max_sclk: 1502, max_mclk: 1200}
-  constants: {line_bytes: 64, lds_bytes_per_cu: 65536, vgprs_per_simd: 256, shares_agprs: 0,
+  constants: {line_bytes: 64, lds_bytes_per_cu: 65536, vgprs_per_simd: 256, shares_agprs: 0, vgpr_scale: 1,
               vector_f32_rate: 128, vector_f64_rate: 64,
               matrix_f16_rate: 1024, matrix_bf16_rate: 512, matrix_f32_rate: 256, matrix_i8_rate: 1024}
 
@@ -16,7 +18,7 @@ gfx90a: # MI210, MI250, MI250X
   l2_channels_per_die: 32
   defaults: *defaults
   usual_clocks: {max_sclk: 1700, max_mclk: 1600}
-  constants: {line_bytes: 64, lds_bytes_per_cu: 65536, vgprs_per_simd: 512, shares_agprs: 1,
+  constants: {line_bytes: 64, lds_bytes_per_cu: 65536, vgprs_per_simd: 512, shares_agprs: 1, vgpr_scale: 1,
               vector_f32_rate: 128, vector_f64_rate: 128,
               matrix_f16_rate: 1024, matrix_bf16_rate: 1024, matrix_f32_rate: 256, matrix_f64_rate: 256,
               matrix_i8_rate: 1024}
@@ -24,9 +26,12 @@ gfx90a: # MI210, MI250, MI250X
 gfx940: &cdna3 # early MI300A
   l2_channels_per_die: 16
   engines_per_die: 4
+  hbm_channels: 128
   defaults: *defaults
   usual_clocks: {max_sclk: 2100, max_mclk: 1300}
-  constants: {line_bytes: 128, lds_bytes_per_cu: 65536, vgprs_per_simd: 512, shares_agprs: 1,
+  chips:
+    MI325X: {ids: [29861, 29881], max_mclk: 1500}
+  constants: {line_bytes: 128, lds_bytes_per_cu: 65536, vgprs_per_simd: 512, shares_agprs: 1, vgpr_scale: 1,
               vector_f32_rate: 256, vector_f64_rate: 128,
               matrix_f8_rate: 4096, matrix_f16_rate: 2048, matrix_bf16_rate: 2048, matrix_f32_rate: 256,
               matrix_f64_rate: 256, matrix_i8_rate: 4096}
@@ -38,8 +43,12 @@ gfx942: *cdna3 # MI300A, MI300X, MI308X, MI325X
 gfx950: # MI350, MI355
   l2_channels_per_die: 16
   engines_per_die: 4
+  hbm_channels: 128
   defaults: *defaults
-  usual_clocks: {max_sclk: 2200, max_mclk: 1900}
+  usual_clocks: {max_sclk: 2200, max_mclk: 2000}
+  chips:
+    MI355: {ids: [30115, 30131], max_sclk: 2400}
+  vgprs_may_be_halved: true # the reader supplies $vgpr_scale where it can tell
   constants: {line_bytes: 128, lds_bytes_per_cu: 163840, vgprs_per_simd: 512, shares_agprs: 1,
               vector_f32_rate: 256, vector_f64_rate: 128,
               matrix_f6f4_rate: 16384, matrix_f8_rate: 8192, matrix_f16_rate: 4096, matrix_bf16_rate: 4096,

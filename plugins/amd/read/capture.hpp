@@ -12,13 +12,15 @@ public:
 
     /// Appends the pass's rows to `counters`, and leaves it empty.
     void add(Pass& pass);
+    /// Returns the machine's number. GPUs that are alike share one.
+    std::size_t add_machine(Machine machine);
     /// The dispatches that follow ran on this node of a cluster.
     void begin_node(std::string name);
     void finish();
 
     Context& context() const { return *context_; }
     KernelNames& names() { return names_; }
-    Machine& machine() { return machine_; }
+    std::size_t machines() const { return machines_.size(); }
     std::vector<Dispatch>& dispatches() { return dispatches_; }
 
 private:
@@ -27,30 +29,21 @@ private:
         std::size_t launch;
     };
 
+    void drop_uncounted(Pass& pass);
+    void add_optional_columns(Rows& launches) const;
+    void report_counting() const;
+
     Context* context_;
     KernelNames names_;
-    Machine machine_;
+    std::vector<Machine> machines_;
     std::vector<Dispatch> dispatches_;
     std::vector<NodeStart> nodes_;
+    std::size_t uncounted_ = 0;
+    bool has_counters_ = false;
+    bool has_counted_any_ = false;
 };
 
-/// Joins passes, and says how many dispatches were lost because some pass lacks them.
-Pass join_and_report(Context& context, const std::string& place, std::vector<Pass>& passes, JoinKey key);
-
-/// The files and folders in a folder, as paths in natural order: pmc_2 comes before pmc_10.
-struct Listing {
-    explicit Listing(const std::string& folder);
-
-    /// The file of that name, plain or compressed, or empty.
-    std::string find(std::string_view name) const;
-
-    std::vector<std::string> files;
-    std::vector<std::string> folders;
-};
-
-bool is_folder(const std::string& path);
-std::string folder_of(const std::string& path);
-/// A file's name in lower case, without its folder and without .gz or .zst.
-std::string plain_name(std::string_view path);
+/// Joins passes, and says how many dispatches some pass lacks.
+Pass join_and_report(Context& context, const std::string& place, std::vector<Pass> passes, const Join& how);
 
 } // namespace stallscope::amd

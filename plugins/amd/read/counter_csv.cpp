@@ -1,12 +1,15 @@
 #include "counter_csv.hpp"
 
+#include "pivot.hpp"
+
+#include <stallscope/trust.hpp>
+
 #include <fmt/core.h>
 
 namespace stallscope::amd {
 namespace {
 
 constexpr std::size_t missing = CsvReader::missing;
-constexpr std::string_view breaks_off = "the file breaks off in this row, which was left out";
 
 std::size_t find_any(const CsvRow& header, std::initializer_list<std::string_view> spellings) {
     for (const std::string_view name : spellings) {
@@ -20,7 +23,8 @@ std::size_t find_any(const CsvRow& header, std::initializer_list<std::string_vie
 /// Where a file keeps what describes a dispatch, under any release's names.
 struct Layout {
     explicit Layout(const CsvRow& header)
-        : kernel(find_any(header, {"Kernel_Name", "KernelName"})), id(find_any(header, {"Dispatch_ID", "Index"})),
+        : kernel(find_any(header, {"Kernel_Name", "KernelName"})),
+          process(find_any(header, {"Guid", "Process_Id", "pid"})), id(find_any(header, {"Dispatch_ID", "Index"})),
           gpu(find_any(header, {"GPU_ID", "gpu-id", "Agent_Id"})),
           start(find_any(header, {"Start_Timestamp", "BeginNs"})), end(find_any(header, {"End_Timestamp", "EndNs"})),
           shape{find_any(header, {"Grid_Size", "grd"}),
@@ -29,36 +33,32 @@ struct Layout {
                 find_any(header, {"Scratch_Per_Workitem", "scr", "Scratch_Size", "Private_Segment_Size"}),
                 find_any(header, {"Arch_VGPR", "vgpr", "VGPR_Count"}),
                 find_any(header, {"Accum_VGPR", "Accum_VGPR_Count"}),
-                find_any(header, {"SGPR", "SGPR_Count"})} {}
+                find_any(header, {"SGPR", "SGPR_Count"})},
+          grid(axes(header, "Grid_Size")), block(axes(header, "Workgroup_Size")), signal(header.find("sig")) {}
+
+    using Axes = std::array<std::size_t, 3>;
+    static Axes axes(const CsvRow& header, const std::string& stem) {
+        return {header.find(stem + "_X"), header.find(stem + "_Y"), header.find(stem + "_Z")};
+    }
 
     std::size_t kernel;
+    std::size_t process;
     std::size_t id;
     std::size_t gpu;
     std::size_t start;
     std::size_t end;
     std::array<std::size_t, shape_names.size()> shape;
+    Axes grid;
+    Axes block;
+    std::size_t signal;
 };
 
 /// Columns that are neither counters nor needed. The join repeats them with a suffix, as in `obj_18`.
 bool is_bookkeeping(std::string_view name) {
-    constexpr std::array<std::string_view, 18> ignored{"wave_size",
-                                                       "obj",
-                                                       "sig",
-                                                       "fbar",
-                                                       "pid",
-                                                       "tid",
-                                                       "queue-id",
-                                                       "queue-index",
-                                                       "queue_id",
-                                                       "kernel_id",
-                                                       "correlation_id",
-                                                       "dispatchns",
-                                                       "completens",
-                                                       "durationns",
-                                                       "xcc_index",
-                                                       "node",
-                                                       "guid",
-                                                       ""};
+    static const std::vector<std::string_view> ignored =
+        split(" wave_size obj sig fbar pid tid queue-id queue-index queue_id queue_index kernel_id correlation_id "
+              "dispatchns completens durationns xcc_index node guid stream_id process_id thread_id",
+              ' ');
     const std::size_t last = name.find_last_not_of("0123456789");
     const std::string stem =
         to_lower(last != std::string_view::npos && name[last] == '_' ? name.substr(0, last) : name);
@@ -102,14 +102,22 @@ bool is_rounded(std::string_view cell, Timestamp value) {
     return value >= twelve_digits && cell.find_first_of("eE") < enough_digits;
 }
 
-/// The kernel's name points into the row.
-Dispatch dispatch_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
-    const std::string_view gpu = row[layout.gpu]; // "2", or "Agent 2"
+Extent extent_of(const CsvReader& csv, const CsvRow& row, const Layout::Axes& axes, std::size_t product) {
+    if (axes[0] == missing) {
+        return {csv.number(row, product)};
+    }
+    return {csv.number(row, axes[0]), csv.number(row, axes[1]), csv.number(row, axes[2])};
+}
+
+Dispatch dispatch_of(const CsvReader& csv, const Layout& layout, const CsvRow& row, KernelNames& names) {
+    const std::string_view gpu = row[layout.gpu]; // "2", "Agent 2" or "GPU 0"
     const Timestamp start = timestamp(csv, row, layout.start);
-    return {.kernel = kernel_name(row, layout.kernel),
+    return {.kernel = names.keep(kernel_name(row, layout.kernel)),
+            .process = names.keep(row[layout.process]),
             .id = csv.integer(row, layout.id),
             .gpu = parse_integer(gpu.substr(gpu.rfind(' ') + 1), csv.decimal()),
-            .grid = csv.number(row, layout.shape[0]),
+            .grid = extent_of(csv, row, layout.grid, layout.shape[0]),
+            .block = extent_of(csv, row, layout.block, layout.shape[1]),
             .start = start,
             .duration = is_rounded(row[layout.start], start)
                             ? 0
@@ -124,25 +132,47 @@ Shape shape_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
     return shape;
 }
 
-/// A file that is cut inside its last cell still has all its cells. Only an end time shows the cut for certain.
-bool is_whole_dispatch(Context& context, const CsvReader& csv, const Layout& layout, const CsvRow& row) {
-    if (!is_whole_row(context, csv, row)) {
+/// Profilers end every line. Whether a last cell that has no line end may have lost digits that matter.
+bool may_be_cut(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
+    const std::size_t last = row.size() - 1;
+    const std::string_view cell = row[last];
+    if (!parse_number(cell, csv.decimal()) || is_bookkeeping(csv.header()[last])) {
         return false;
     }
-    const std::size_t last = row.size() - 1;
-    if (!row.unterminated || !parse_number(row[last], csv.decimal())) {
-        return true;
+    if (last == layout.end) {
+        return timestamp(csv, row, last) < timestamp(csv, row, layout.start);
     }
-    if (last != layout.end) {
-        context.note(csv.place(row),
-                     fmt::format("the file has no final line end; if it was cut off, its last {} lacks digits",
-                                 csv.header()[last]));
-    } else if (dispatch_of(csv, layout, row).duration < 0) {
-        context.warn(csv.place(row), std::string(breaks_off));
+    const bool is_quoted = std::string_view(cell.data() - 1, 1) == "\"";
+    const std::size_t digit = cell.find_last_not_of('0');
+    const bool ends_in_zeros = digit + 1 < cell.size() && (digit == missing || cell[digit] == static_cast<char>(csv.decimal()));
+    return !is_quoted && !ends_in_zeros && !(last == layout.grid[2] && cell == "1");
+}
+
+/// Files that were joined with `cat` repeat their header.
+bool is_header_again(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
+    return equal_ignoring_case(row[layout.kernel], csv.header()[layout.kernel]);
+}
+
+/// Also restores `sig` and `obj`, which one of rocprofv2's writers names in the header and leaves out of the rows.
+bool is_whole_dispatch(Context& context, const CsvReader& csv, const Layout& layout, CsvRow& row) {
+    if (layout.signal < row.size() && row.size() + 2 == csv.header().size() && !row[layout.signal].starts_with("0x") &&
+        (!row.unterminated || parse_number(row[layout.signal + 1], csv.decimal()))) {
+        row.cells.insert(row.cells.begin() + static_cast<std::ptrdiff_t>(layout.signal), 2, "");
+    }
+    if (!is_whole_row(context, csv, row) || is_header_again(csv, layout, row)) {
+        return false;
+    }
+    if (row.unterminated && may_be_cut(csv, layout, row)) {
+        distrust(context, csv.place(row),
+                 fmt::format("the file breaks off in this row's {}, with no line end, so the row was left out. If the "
+                             "number is whole, end the line",
+                             csv.header()[row.size() - 1]));
         return false;
     }
     return true;
 }
+
+bool is_level(std::string_view counter) { return counter.starts_with("SQ") && contains(counter, "_LEVEL"); }
 
 class WideReader {
 public:
@@ -162,6 +192,11 @@ public:
         for (std::size_t column = 0; column < taken.size(); ++column) {
             if (!taken[column] && !is_bookkeeping(csv.header()[column])) {
                 add_column(column, counter_name(csv.header()[column]));
+            }
+            // The join keeps each pass's columns together, and numbers those that come again.
+            if (const std::string before = counter_name(csv.header()[column - 1]);
+                is_level(before) && counter_name(csv.header()[column]).starts_with(level_sum)) {
+                add_column(column, before + "_ACCUM");
             }
         }
     }
@@ -204,8 +239,7 @@ private:
         block.cells.reserve(text.unread().size() / 4);
         for (CsvRow row; text.next(row);) {
             if (is_whole_dispatch(*context_, *csv_, layout_, row)) {
-                Dispatch& dispatch = block.dispatches.emplace_back(dispatch_of(*csv_, layout_, row));
-                dispatch.kernel = block.names.keep(dispatch.kernel);
+                block.dispatches.push_back(dispatch_of(*csv_, layout_, row, block.names));
                 for (const std::size_t source : sources_) {
                     const auto value = parse_number(row[source], csv_->decimal());
                     block.cells.push_back(value ? *value : other_than_number(row, source));
@@ -218,6 +252,7 @@ private:
     void collect(const Block& block, KernelNames& names) {
         for (Dispatch dispatch : block.dispatches) {
             dispatch.kernel = names.keep(dispatch.kernel);
+            dispatch.process = names.keep(dispatch.process);
             pass_.dispatches.push_back(dispatch);
         }
         const std::size_t width = sources_.size();
@@ -238,59 +273,44 @@ private:
     Pass pass_;
 };
 
+/// A row per dispatch and counter, or a kernel trace, which has no counter.
 Pass read_long(Context& context, CsvReader& csv, KernelNames& names) {
     const Layout layout(csv.header());
-    const std::size_t counter = csv.require("Counter_Name");
-    const std::size_t value = csv.require("Counter_Value");
-    const bool from_rocprofv3 = is_rocprofv3_header(csv.header());
-    Pivot pivot(from_rocprofv3 ? Pivot::Repeats::averaged : Pivot::Repeats::last_wins);
-    std::array<std::string, 5> selected;
-    const std::array<std::size_t, 5> telling{layout.id, layout.gpu, layout.start, layout.end, layout.kernel};
+    const std::size_t counter = csv.find("Counter_Name");
+    const std::size_t value = counter == missing ? missing : csv.require("Counter_Value");
+    // rocprof-compute's file holds its passes one after another; rocprofv3's, its runs.
+    const bool holds_passes = counter != missing && !is_rocprofv3_header(csv.header());
+    Pivot pivot(holds_passes ? Pivot::Repeats::last_wins : Pivot::Repeats::averaged);
+    const std::array telling{layout.process, layout.id, layout.gpu, layout.start, layout.end, layout.kernel};
+    std::array<std::string, telling.size()> selected;
+    std::size_t run = 1;
+    bool gpus_by_position = false;
     for (CsvRow row; csv.next(row);) {
-        if (!is_whole_dispatch(context, csv, layout, row) || row[counter] == csv.header()[counter]) {
+        if (!holds_passes && is_header_again(csv, layout, row)) {
+            ++run;
+            selected.back().clear();
+        }
+        if (!is_whole_dispatch(context, csv, layout, row)) {
             continue;
         }
         const auto same = [&](std::size_t column, const std::string& cell) { return row[column] == cell; };
         if (selected.back().empty() || !std::equal(telling.begin(), telling.end(), selected.begin(), same)) {
             std::transform(telling.begin(), telling.end(), selected.begin(), [&](auto at) { return row[at]; });
-            Dispatch dispatch = dispatch_of(csv, layout, row);
-            dispatch.kernel = names.keep(dispatch.kernel);
+            Dispatch dispatch = dispatch_of(csv, layout, row, names);
+            if (run > 1 && !csv.header().has("Guid")) { // containers give every run the same process id
+                dispatch.process = names.keep(fmt::format("{} (run {})", dispatch.process, run));
+            }
+            dispatch.id = counter == missing ? dispatch.id.value_or(row.line) : dispatch.id;
+            gpus_by_position = row[layout.gpu].starts_with("GPU");
             pivot.select(dispatch, shape_of(csv, layout, row));
         }
-        pivot.add(row[counter], csv.number(row, value));
+        if (counter != missing) {
+            pivot.add(row[counter], csv.number(row, value));
+        }
     }
     Pass pass = pivot.finish();
-    if (!from_rocprofv3) {
-        number_gpus(pass.dispatches);
-        for (Dispatch& dispatch : pass.dispatches) {
-            dispatch.start = absent_number; // each pass has its own
-        }
-    }
+    pass.gpus_by_position = gpus_by_position;
     return pass;
-}
-
-Pass read_trace(Context& context, CsvReader& csv, KernelNames& names) {
-    const Layout layout(csv.header());
-    const auto axes = [&](const std::string& stem) {
-        return std::array{csv.find(stem + "_X"), csv.find(stem + "_Y"), csv.find(stem + "_Z")};
-    };
-    const std::array sizes{axes("Grid_Size"), axes("Workgroup_Size")};
-    Pivot pivot(Pivot::Repeats::last_wins);
-    for (CsvRow row; csv.next(row);) {
-        if (is_whole_dispatch(context, csv, layout, row)) {
-            Shape shape = shape_of(csv, layout, row);
-            for (std::size_t at = 0; at < sizes.size(); ++at) {
-                const auto [x, y, z] = sizes[at];
-                shape[at] = csv.number(row, x) * csv.number(row, y) * csv.number(row, z);
-            }
-            Dispatch dispatch = dispatch_of(csv, layout, row);
-            dispatch.kernel = names.keep(dispatch.kernel);
-            dispatch.grid = shape[0];
-            dispatch.id = dispatch.id.value_or(row.line);
-            pivot.select(dispatch, shape);
-        }
-    }
-    return pivot.finish();
 }
 
 } // namespace
@@ -316,7 +336,7 @@ bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row) {
     const auto filled = static_cast<std::size_t>(row.cells.rend() - last_filled);
     const bool short_row = row.size() < expected && !csv.header()[row.size()].empty();
     if (row.unterminated && (short_row || (row.open_quote && row.size() == expected))) {
-        context.warn(csv.place(row), std::string(breaks_off));
+        distrust(context, csv.place(row), "the file breaks off in this row, which was left out");
         return false;
     }
     if (short_row || filled > expected) {
@@ -325,12 +345,32 @@ bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row) {
     return true;
 }
 
-Pass read_dispatches(Context& context, CsvReader& csv, KernelNames& names, const PassSink& sink) {
-    if (csv.header().has("Counter_Name")) {
-        return read_long(context, csv, names);
+bool is_long_form(const CsvRow& header) { return header.has("Counter_Name"); }
+
+void name_level(Pass& pass, std::string_view path) {
+    std::vector<std::string> levels = pass.counter_names();
+    if (std::ranges::find(levels, level_sum) == levels.end()) {
+        return;
     }
-    return csv.header().has("Grid_Size_X") ? read_trace(context, csv, names)
-                                           : WideReader(context, csv).read(names, sink);
+    std::erase_if(levels, [](const std::string& name) { return !is_level(name); });
+    if (const std::string_view file = base_name(path); levels.empty() && contains(file, "SQ")) {
+        const std::string_view from = file.substr(file.find("SQ"));
+        levels.push_back(replace_all(from.substr(0, from.find('.')), "_ACCUM", ""));
+    }
+    if (levels.size() == 1 && !levels[0].ends_with("_ACCUM")) {
+        const std::vector<double> sums = pass.counter(level_sum);
+        pass.counter(levels[0] + "_ACCUM") = sums;
+    }
+}
+
+Pass read_dispatches(Context& context, CsvReader& csv, KernelNames& names, const PassSink& sink) {
+    return is_long_form(csv.header()) || csv.header().has("Grid_Size_X") ? read_long(context, csv, names)
+                                                                         : WideReader(context, csv).read(names, sink);
+}
+
+Pass read_pass(Context& context, const std::string& path, KernelNames& names) {
+    CsvReader csv = open_dispatches(context, path);
+    return read_dispatches(context, csv, names);
 }
 
 } // namespace stallscope::amd

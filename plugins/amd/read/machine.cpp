@@ -6,12 +6,14 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace stallscope::amd {
 namespace {
 
 struct Figure {
     std::string_view name;
-    std::string_view omniperf_name;
+    std::string_view other_name; ///< in Omniperf 1.x, or in later releases
     std::string_view agent_name;
 };
 
@@ -30,16 +32,16 @@ constexpr std::array<Figure, 17> figures{{{"cu_per_gpu", "numCU", "cu_count"},
                                           {"total_l2_chan", "L2Banks", ""},
                                           {"lds_banks_per_cu", "LDSBanks", ""},
                                           {"num_xcd", "", "num_xcc"},
-                                          {"num_hbm_channels", "", ""},
+                                          {"num_hbm_channels", "num_memory_channels", ""},
                                           {"gpu_l1", "L1", ""},
                                           {"gpu_l2", "L2", ""}}};
 
-constexpr std::array<Figure, 2> labels{{{"gpu_arch", "gpu_soc", "name"}, {"gpu_model", "name", "product_name"}}};
+constexpr std::array<Figure, 3> labels{{{"gpu_arch", "gpu_soc", "name"}, {"gpu_model", "name", "product_name"}, {"gpu_chip_id", "chip_id", "device_id"}}};
 
 template <class Figures> const Figure* find_figure(const Figures& among, std::string_view name) {
     const auto found = std::find_if(among.begin(), among.end(), [&](const Figure& figure) {
         return equal_ignoring_case(name, figure.name) ||
-               (!name.empty() && equal_ignoring_case(name, figure.omniperf_name));
+               (!name.empty() && equal_ignoring_case(name, figure.other_name));
     });
     return found == among.end() ? nullptr : &*found;
 }
@@ -72,31 +74,14 @@ CsvRow first_row(Context& context, CsvReader& csv) {
 
 bool is_sysinfo_header(const CsvRow& header) { return header.has("gpu_arch") || header.has("gpu_soc"); }
 
-bool is_agent_header(const CsvRow& header) { return header.has("Node_Id") && header.has("Agent_Type"); }
-
-std::vector<Agent> read_agents(CsvReader& csv) {
-    std::vector<Agent> agents;
-    for (CsvRow row; csv.next(row);) {
-        if (equal_ignoring_case(row[csv.find("Agent_Type")], "GPU")) {
-            Agent& agent = agents.emplace_back();
-            agent.label = csv.integer(row, csv.find("Node_Id"));
-            for (std::size_t column = 0; column < csv.header().size(); ++column) {
-                const auto number = parse_number(row[column], csv.decimal());
-                agent.fields[to_lower(csv.header()[column])] = number ? number_text(*number) : std::string(row[column]);
-            }
-        }
-    }
-    return agents;
-}
-
 void Machine::read_sysinfo(Context& context, const std::string& path) {
     CsvReader csv(context, path, is_sysinfo_header, "gpu_arch, or Omniperf's gpu_soc");
     const CsvRow row = first_row(context, csv);
     for (std::size_t column = 0; column < csv.header().size(); ++column) {
         const std::string_view name = csv.header()[column];
         if (const Figure* figure = find_figure(figures, name)) {
-            set(figure->name,
-                only_describes(figure->name) ? std::string(row[column]) : number_text(csv.number(row, column)));
+            const bool is_text = only_describes(figure->name) || row[column] == "None";
+            set(figure->name, is_text ? replace_all(row[column], "None", "") : number_text(csv.number(row, column)));
         } else if (const Figure* label = find_figure(labels, name)) {
             set(label->name, row[column]);
         } else if (!name.empty()) {
@@ -186,59 +171,106 @@ void Machine::supply(std::string_view name, double value) {
     }
 }
 
+bool Machine::is_like(const Machine& other) const {
+    const auto same = [&](const Figure& figure) {
+        return figure.name.starts_with("cur_") || text(figure.name) == other.text(figure.name);
+    };
+    return std::ranges::all_of(labels, same) && std::ranges::all_of(figures, same);
+}
+
+void Machine::observe_registers(double vgprs, double agprs) {
+    has_agprs_ = has_agprs_ || agprs > 0;
+    has_odd_vgprs_ = has_odd_vgprs_ || std::fmod(vgprs, 8) > 0;
+}
+
+/// A memory partition has its share of the chip's channels. Before MI300, L2 has one channel for each.
+double Machine::memory_channels(const Node& architecture) const {
+    const std::string partition = to_lower(text("memory_partition"));
+    const double parts = partition.starts_with("nps") ? parse_number(partition.substr(3)).value_or(1) : 1;
+    return architecture["hbm_channels"].number(number("total_l2_chan")) / std::max(parts, 1.0);
+}
+
+Node Machine::chip(const Node& architecture) const {
+    for (const Node known : architecture["chips"]) {
+        const std::vector<std::string> ids = known["ids"].strings();
+        if (contains(to_lower(text("gpu_model")), to_lower(known.key())) ||
+            std::ranges::find(ids, text("gpu_chip_id")) != ids.end()) {
+            return known;
+        }
+    }
+    return {};
+}
+
 void Machine::supply_missing(const Node& architecture) {
     for (const Node figure : architecture["defaults"]) {
         supply(figure.key(), figure.number());
     }
-    if (from_sysinfo_) {
+    const double engines = number("se_per_gpu");
+    supply("num_xcd", std::ceil(engines / architecture["engines_per_die"].number()));
+    if (from_sysinfo_ || !architecture["engines_per_die"]) {
         supply("num_xcd", 1);
     }
-    const double engines = number("se_per_gpu");
     supply("sqc_per_gpu", std::ceil(number("cu_per_gpu") / engines / 2) * engines);
     supply("total_l2_chan", number("num_xcd") * architecture["l2_channels_per_die"].number());
-    const std::string partition = to_lower(text("memory_partition"));
-    const double divided = partition == "nps4" ? 32 : 16;
-    const double partitioned = partition == "nps4" || partition == "nps8" ? divided : 128;
-    supply("num_hbm_channels", partition.starts_with("nps") ? partitioned : number("total_l2_chan"));
+    supply("num_hbm_channels", memory_channels(architecture));
 }
 
-void Machine::check_dies(Context& context, const Node& architecture) {
-    const double engines_per_die = architecture["engines_per_die"].number();
-    const double dies = std::ceil(number("se_per_gpu") / engines_per_die);
-    if (!(number("num_xcd") < dies)) {
-        return;
+/// ROCm 6.4 gave the MI325X one die. Several releases took L2's channels for HBM's, or did not halve them for NPS2.
+void Machine::correct_counts(Context& context, const Node& architecture) {
+    std::vector<std::string> corrected;
+    const auto correct = [&](std::string_view name, double value) {
+        if (Entry& wrong = entry(name); wrong.basis == "measured") {
+            wrong.likely = number_text(value);
+            corrected.push_back(fmt::format("{} from {} to {}", name, wrong.value.empty() ? "nothing" : wrong.value, value));
+        }
+    };
+    const double dies = std::ceil(number("se_per_gpu") / architecture["engines_per_die"].number());
+    if (dies > 0 && !(number("num_xcd") >= dies)) {
+        correct("num_xcd", dies);
     }
-    std::string correction = "num_xcd:" + (entry("num_xcd").likely = number_text(dies));
     if (const double channels = dies * architecture["l2_channels_per_die"].number();
-        number("total_l2_chan") < channels) {
-        correction += ",total_l2_chan:" + (entry("total_l2_chan").likely = number_text(channels));
+        channels > 0 && !(number("total_l2_chan") >= channels)) {
+        correct("total_l2_chan", channels);
     }
-    context.warn(
-        place_,
-        fmt::format(
-            "num_xcd is {}, but {} shader engines make {} dies, so the panels' utilisations are "
-            "too low, and their L2 shares of peak too high. The diagnosis takes {}; to correct the panels too, add "
-            "--specs-correction {}",
-            text("num_xcd"), text("se_per_gpu"), dies, dies, correction));
+    const double recorded = number("num_hbm_channels");
+    const double channels = memory_channels(architecture);
+    const bool is_guess = recorded == number("total_l2_chan") || recorded == architecture["hbm_channels"].number();
+    if (channels > 0 && recorded != channels && (is_guess || !(recorded > 0))) {
+        correct("num_hbm_channels", channels);
+    }
+    if (!corrected.empty()) {
+        context.note(place_, fmt::format("corrected {}, which the profiler got wrong for this GPU. Only panels from "
+                                         "--config-dir repeat its figures",
+                                         join(corrected, ", ")));
+    }
 }
 
-void Machine::check_clocks(Context& context, const Node& architecture) {
-    std::vector<std::string> faults;
+/// Until May 2026, rocprofv3 gave half of gfx950's vector registers, and no accumulators. The right sum is a multiple of 8.
+void Machine::correct_registers(Context& context) {
+    const bool is_old = !text("rocm_version").empty() && strverscmp(std::string(text("rocm_version")).c_str(), "7.2") < 0;
+    const bool is_halved = !has_agprs_ && (has_odd_vgprs_ || is_old);
+    if (is_halved) {
+        context.note(place_, "this ROCm release records half of gfx950's vector registers, so they count twice");
+    }
+    if (is_halved || has_agprs_) {
+        supply("vgpr_scale", is_halved ? 2 : 1);
+    }
+}
+
+void Machine::assume_clocks(Context& context, const Node& architecture) {
     std::vector<std::string> usual;
+    const Node known = chip(architecture);
     for (const Node clock : architecture["usual_clocks"]) {
         if (!(number(clock.key()) > 0)) {
-            Entry& suspect = entry(clock.key());
-            suspect.likely = clock.string();
-            faults.push_back(suspect.name + " is " + (suspect.value.empty() ? "missing" : suspect.value));
-            usual.push_back(suspect.name + ":" + suspect.likely);
+            Entry& lacking = entry(clock.key());
+            lacking.likely = known[clock.key()].string(clock.text());
+            usual.push_back(lacking.name + ":" + lacking.likely);
         }
     }
-    if (!faults.empty()) {
-        const std::string message = fmt::format(
-            "{}, so the panels lack some peaks. The diagnosis takes the usual MHz of {}; to give the panels "
-            "these, or your chip's own, add --specs-correction {}",
-            join(faults, " and "), text("gpu_arch"), join(usual, ","));
-        from_sysinfo_ ? context.warn(place_, message) : context.note(place_, message);
+    if (!usual.empty()) {
+        context.note(place_, fmt::format("a clock was not recorded, so peaks assume the usual MHz of {} ({}). "
+                                         "--specs-correction takes others",
+                                         known ? known.key() : text("gpu_arch"), join(usual, ",")));
     }
 }
 
@@ -264,7 +296,7 @@ void Machine::check_complete(Context& context) {
     }
 }
 
-void Machine::publish(Context& context) {
+void Machine::publish(Context& context, bool has_counters, std::optional<std::size_t> position) {
     for (const auto& [name, value] : corrections(context)) {
         set(name, value, "assumed");
     }
@@ -273,12 +305,12 @@ void Machine::publish(Context& context) {
     }
     const Node architecture = context.config("amd", "architectures.yaml")[text("gpu_arch")];
     supply_missing(architecture);
-    const bool has_counters = from_sysinfo_ || context.table("counters").columns().size() > shape_names.size() + 1;
-    if (has_counters) {
-        check_dies(context, architecture);
-        check_clocks(context, architecture);
+    if (architecture["vgprs_may_be_halved"].flag()) {
+        correct_registers(context);
     }
-    if (has_counters && !text("gpu_arch").empty()) {
+    if (has_counters && architecture) {
+        correct_counts(context, architecture);
+        assume_clocks(context, architecture);
         check_complete(context);
     }
     Rows rows("system", {{"name", Type::text},
@@ -289,6 +321,9 @@ void Machine::publish(Context& context) {
     const auto present = [](const std::string& cell) { return cell.empty() ? std::nullopt : std::optional(cell); };
     for (const Entry& one : entries_) {
         rows.add(one.name, present(one.value), one.basis, present(one.likely));
+    }
+    if (position) {
+        rows.column({"machine", Type::int64, "id"}).cells<std::int64_t>().assign(entries_.size(), static_cast<std::int64_t>(*position));
     }
     context.append(rows);
 }

@@ -1,19 +1,11 @@
 // The machine that a capture came from, under the names of sysinfo.csv.
 #pragma once
 
-#include <stallscope/csv.hpp>
+#include "agents.hpp"
 
 namespace stallscope::amd {
 
-/// A GPU as rocprofv3 describes it.
-struct Agent {
-    std::optional<std::int64_t> label; ///< what dispatches call it
-    TextMap<std::string> fields;       ///< by name in lower case
-};
-
 bool is_sysinfo_header(const CsvRow& header);
-bool is_agent_header(const CsvRow& header);
-std::vector<Agent> read_agents(CsvReader& csv);
 
 class Machine {
 public:
@@ -25,8 +17,13 @@ public:
     void set(std::string_view name, std::string_view value, std::string_view basis = "measured");
     std::string_view text(std::string_view name) const;
 
-    /// Applies the user's corrections, supplies what old files lack, warns of what looks wrong, and fills `system`.
-    void publish(Context& context);
+    /// Whether they have the same chip, figures and clocks.
+    bool is_like(const Machine& other) const;
+    /// Takes note of a dispatch's register counts, which show whether the profiler halved them.
+    void observe_registers(double vgprs, double agprs);
+
+    /// Applies the user's corrections, supplies what the files lack, corrects what is wrong, and fills `system`.
+    void publish(Context& context, bool has_counters, std::optional<std::size_t> position);
 
     /// The pairs of `--specs-correction name:value,…`.
     static std::vector<std::pair<std::string, std::string>> corrections(const Context& context);
@@ -36,7 +33,7 @@ private:
         std::string name;
         std::string value;
         std::string basis;
-        std::string likely{}; ///< what the diagnosis uses in place of a suspect value
+        std::string likely{}; ///< what is used in place of a wrong or missing value
     };
 
     bool has(std::string_view name) const;
@@ -44,13 +41,18 @@ private:
     Entry& entry(std::string_view name);
     void supply(std::string_view name, double value);
     void supply_missing(const Node& architecture);
-    void check_dies(Context& context, const Node& architecture);
+    double memory_channels(const Node& architecture) const;
+    Node chip(const Node& architecture) const;
+    void correct_counts(Context& context, const Node& architecture);
+    void correct_registers(Context& context);
+    void assume_clocks(Context& context, const Node& architecture);
     void check_complete(Context& context);
-    void check_clocks(Context& context, const Node& architecture);
 
     std::vector<Entry> entries_;
     std::string place_;
     bool from_sysinfo_ = false;
+    bool has_agprs_ = false;
+    bool has_odd_vgprs_ = false;
 };
 
 } // namespace stallscope::amd

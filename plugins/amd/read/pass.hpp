@@ -4,8 +4,6 @@
 #include <stallscope/rows.hpp>
 
 #include <array>
-#include <map>
-#include <tuple>
 #include <unordered_set>
 
 namespace stallscope::amd {
@@ -18,7 +16,13 @@ inline constexpr std::array<std::string_view, 7> shape_names{
     "Grid_Size", "Workgroup_Size", "LDS_Per_Workgroup", "Scratch_Per_Workitem", "Arch_VGPR", "Accum_VGPR", "SGPR"};
 using Shape = std::array<double, shape_names.size()>;
 
-/// Kernel names run to thousands of characters, so each is kept once.
+/// Adds up whichever level counter comes before it in its pass. `LEVEL_ACCUM` says which.
+inline constexpr std::string_view level_sum = "SQ_ACCUM_PREV_HIRES";
+
+/// NaN does not order, so it cannot be part of a key.
+inline double comparable(double number) { return std::isnan(number) ? -1 : number; }
+
+/// Kernel names run to thousands of characters, so each is kept once, and equal names share their address.
 class KernelNames {
 public:
     std::string_view keep(std::string_view name) {
@@ -30,28 +34,51 @@ private:
     std::unordered_set<std::string, TextHash, std::equal_to<>> names_;
 };
 
+/// Work-items along each axis. Where a file has only their product, that is `x`.
+struct Extent {
+    double x = absent_number;
+    double y = absent_number;
+    double z = absent_number;
+
+    double total() const { return std::isnan(y * z) ? x : x * y * z; }
+};
+
 struct Dispatch {
-    std::string_view kernel;
-    std::optional<std::int64_t> id;
-    std::optional<std::int64_t> gpu;
-    double grid = absent_number;
+    std::string_view kernel{};
+    std::string_view process{}; ///< its guid or id; each process numbers its own dispatches, and has its own clock
+    std::optional<std::int64_t> id{};
+    std::optional<std::int64_t> gpu{};
+    std::optional<std::size_t> machine{}; ///< among those of the capture
+    Extent grid{};
+    Extent block{};
     Timestamp start = absent_number;
     double duration = absent_number;
+    std::int32_t filled_in = 0; ///< how many of its counters come from its neighbours
 };
 
 struct Pass {
     std::vector<Dispatch> dispatches;
     /// A row per dispatch. The first column is filled when the rows go to the host.
     Rows counters{"counters", {{"launch", Type::int64}}};
+    /// rocprofv3 writes "GPU 0" for the first GPU, and "Agent 2" for a node.
+    bool gpus_by_position = false;
 
     std::vector<double>& counter(std::string_view name);
+    /// Those of the shape too.
+    std::vector<std::string> column_names();
     std::vector<std::string> counter_names();
-    /// Adds the dispatches of another process after these.
-    void append(Pass& other);
 };
 
 /// What makes dispatches of two passes the same one, besides their kernel and their order.
 enum class JoinKey : std::uint8_t { grid, kernel };
+
+struct Join {
+    JoinKey key = JoinKey::grid;
+    /// Whether a dispatch stays though some pass lacks it.
+    bool keeps_all = false;
+    /// A time is the mean over the passes; or, as for rocprof-compute's long form, the median over their counters.
+    bool takes_median = false;
+};
 
 inline constexpr std::size_t unmatched = std::string_view::npos;
 
@@ -59,49 +86,17 @@ inline constexpr std::size_t unmatched = std::string_view::npos;
 std::vector<std::size_t> match_dispatches(const std::vector<Dispatch>& wanted, const std::vector<Dispatch>& other,
                                           JoinKey key);
 
-/// The dispatches that every pass has, with each counter from the first pass that has it, and mean times.
-Pass join_passes(std::vector<Pass>& passes, JoinKey key);
+/// Processes with the same counters follow one another in one pass, whichever files they came from.
+std::vector<Pass> group_by_counters(std::vector<Pass> parts);
+
+/// Each counter comes from the first pass that has it.
+Pass join_passes(std::vector<Pass> passes, const Join& how);
+
+/// Gives a multiplexed run's dispatches the counters that they lack, from the nearest one of the same kernel and
+/// shape; or, with `JoinKey::kernel`, of any shape where there is none.
+void fill_in(Pass& pass, JoinKey key);
 
 /// Replaces the labels of the GPUs by their ranks.
 void number_gpus(std::vector<Dispatch>& dispatches);
-
-/// Turns rows of one counter each into a row per dispatch.
-class Pivot {
-public:
-    /// What a counter that comes twice for one dispatch means: another pass, or another instance.
-    enum class Repeats : std::uint8_t { last_wins, averaged };
-
-    explicit Pivot(Repeats repeats) : repeats_(repeats) {}
-
-    /// Says which dispatch the following values belong to.
-    void select(const Dispatch& dispatch, const Shape& shape);
-    void add(std::string_view counter, double value);
-    /// In the order of the dispatches' ids. A duration is the median over the dispatch's rows.
-    Pass finish();
-
-private:
-    struct Timing {
-        double duration;
-        std::size_t rows;
-    };
-    struct Group {
-        Dispatch dispatch;
-        Shape shape;
-        std::vector<Timing> timings{};
-        std::vector<double> values{};
-        std::map<std::size_t, int> repeats{};
-    };
-    using Key =
-        std::tuple<std::optional<std::int64_t>, std::optional<std::int64_t>, std::string_view, double, double, double>;
-
-    static double median_duration(const Group& group);
-
-    Repeats repeats_;
-    std::map<Key, Group> groups_;
-    Group* selected_ = nullptr;
-    std::size_t values_ = 0;
-    TextMap<std::size_t> positions_;
-    std::vector<std::string> names_;
-};
 
 } // namespace stallscope::amd

@@ -1,11 +1,11 @@
 // The readers of AMD's profilers. Each fills `launches`, `counters` and `system`; see docs/amd.md.
 #include "counter_csv.hpp"
-#include "do_without.hpp"
 #include "rocprofv3.hpp"
 #include "workload.hpp"
 
 #include <stallscope/plugin.hpp>
 #include <stallscope/suggest.hpp>
+#include <stallscope/unread.hpp>
 
 namespace stallscope::amd {
 namespace {
@@ -27,7 +27,7 @@ public:
     void read(Context& context, const std::string& path) final {
         Capture capture(context);
         fill(capture, path);
-        if (capture.dispatches().empty() && capture.machine().text("gpu_arch").empty()) {
+        if (capture.dispatches().empty() && capture.machines() == 0) {
             throw InputError(path, "found no dispatch and no sample in it");
         }
         if (capture.dispatches().empty()) {
@@ -54,7 +54,12 @@ public:
 
     static Match recognise(const Probe& probe) {
         if (probe.is_folder) {
-            return find_workloads(std::string(probe.path)).empty() ? Match::unknown : Match::certain;
+            // Workloads side by side are the nodes of one run only where the user says so, by naming this reader.
+            const std::vector<std::string> found = find_workloads(std::string(probe.path));
+            if (found.empty()) {
+                return Match::unknown;
+            }
+            return found.front() == probe.path ? Match::certain : Match::plausible;
         }
         const auto is_header = [](const CsvRow& row) {
             return is_sysinfo_header(row) || (is_dispatch_header(row) && !is_rocprofv3_header(row));
@@ -97,9 +102,7 @@ private:
             read_workload(capture, folder, plain_name(path) == "sysinfo.csv" ? "" : path);
             return;
         }
-        CsvReader csv = open_dispatches(capture.context(), path);
-        Pass pass = read_dispatches(capture.context(), csv, capture.names());
-        capture.add(pass);
+        add_one(capture, read_named_csv(capture.context(), path, capture.names()), path);
     }
 };
 
@@ -109,12 +112,16 @@ public:
 
     static Spec spec() {
         return reader_spec("rocprofv3",
-                           "Counters, kernel traces and PC samples of rocprofv3: a CSV file, or its output folder");
+                           "Counters, kernel traces and PC samples of rocprofv3: a CSV file, or the output folder of any rocprof");
     }
 
     static Match recognise(const Probe& probe) {
         if (probe.is_folder) {
-            return find_recordings(std::string(probe.path)).empty() ? Match::unknown : Match::plausible;
+            const Holds holds = recordings_in(std::string(probe.path));
+            if (holds == Holds::nothing) {
+                return Match::unknown;
+            }
+            return holds == Holds::one_run ? Match::likely : Match::plausible;
         }
         const auto is_header = [](const CsvRow& row) {
             return is_sample_header(row) || is_agent_header(row) ||
@@ -125,18 +132,11 @@ public:
 
 private:
     void fill(Capture& capture, const std::string& path) override {
-        if (!is_folder(path)) {
-            add_one(capture, read_rocprofv3_csv(capture.context(), path, capture.names()), path);
-            return;
+        if (is_folder(path)) {
+            add_recordings(capture, read_recordings(capture, find_recordings(path)), path);
+        } else {
+            add_one(capture, read_named_csv(capture.context(), path, capture.names()), path);
         }
-        std::vector<Recording> recordings;
-        const std::vector<RecordingFiles> found = find_recordings(path);
-        for (const RecordingFiles& files : found) {
-            const auto read = [&] { recordings.push_back(read_recording(capture.context(), files, capture.names())); };
-            const bool is_last_hope = recordings.empty() && &files == &found.back();
-            is_last_hope ? read() : do_without(capture.context(), files.front(), read);
-        }
-        add_recordings(capture, std::move(recordings), path);
     }
 };
 
@@ -150,7 +150,20 @@ public:
         if (!probe.bytes.starts_with("SQLite format 3")) {
             return Match::unknown;
         }
-        return contains(probe.bytes, "rocpd_") ? Match::certain : Match::plausible;
+        if (contains(probe.bytes, "rocpd_op") && contains(probe.bytes, "rocpd_api")) {
+            return unread("this is a trace of rocmProfileData (.rpd). Record the run with rocprofv3 --runtime-trace");
+        }
+        if (contains(probe.bytes, "rocpd_")) {
+            return Match::certain;
+        }
+        if (contains(probe.bytes, "compute_workload") && contains(probe.bytes, "compute_kernel")) {
+            return unread("this is rocprof-compute's analysis database, which has results and no counters. Give the "
+                          "workload folder that it was made from");
+        }
+        if (contains(probe.bytes, "KernelName") && contains(probe.bytes, "BeginNs")) {
+            return unread("this is a database of the first rocprof. Give the CSV file of the same name, or their folder");
+        }
+        return Match::plausible;
     }
 
 private:
@@ -164,7 +177,7 @@ public:
     using CaptureReader::CaptureReader;
 
     static Spec spec() {
-        return reader_spec("rocprofv3-json", "PC samples and dispatches in rocprofv3's results.json");
+        return reader_spec("rocprofv3-json", "Counters, dispatches and PC samples in rocprofv3's results.json");
     }
 
     static Match recognise(const Probe& probe) {

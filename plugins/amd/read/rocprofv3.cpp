@@ -1,131 +1,86 @@
 #include "rocprofv3.hpp"
 
 #include "counter_csv.hpp"
+#include "do_without.hpp"
 
-#include <set>
+#include <fmt/core.h>
 
 namespace stallscope::amd {
 namespace {
 
-constexpr std::string_view counters_ending = "counter_collection.csv";
-constexpr std::string_view trace_ending = "kernel_trace.csv";
-constexpr std::string_view agents_ending = "agent_info.csv";
-constexpr std::string_view stochastic_ending = "pc_sampling_stochastic.csv";
-constexpr std::string_view host_trap_ending = "pc_sampling_host_trap.csv";
-constexpr std::string_view database_ending = "results.db";
-constexpr std::string_view json_ending = "results.json";
-constexpr std::array endings{counters_ending,  trace_ending,    agents_ending, stochastic_ending,
-                             host_trap_ending, database_ending, json_ending};
-
-/// What comes before the kind in a name of rocprofv3's. The files of one process share it.
-std::optional<std::string> prefix_of(const std::string& path) {
-    const std::string name = plain_name(path);
-    for (const std::string_view ending : endings) {
-        if (name.ends_with(ending)) {
-            return name.substr(0, name.size() - ending.size());
+/// The first rocprof and early rocprofv3 write no times beside their counters. Returns how many dispatches matched.
+std::size_t lend_times(Pass& pass, const Pass& timed) {
+    const std::vector<std::size_t> matches = match_dispatches(pass.dispatches, timed.dispatches, JoinKey::grid);
+    for (std::size_t row = 0; row < matches.size(); ++row) {
+        if (Dispatch& own = pass.dispatches[row]; matches[row] != unmatched && std::isnan(own.duration)) {
+            own.start = timed.dispatches[matches[row]].start;
+            own.duration = timed.dispatches[matches[row]].duration;
         }
     }
-    return std::nullopt;
-}
-
-std::string file_of(const RecordingFiles& files, std::string_view ending) {
-    const auto found = std::find_if(files.begin(), files.end(),
-                                    [&](const std::string& path) { return plain_name(path).ends_with(ending); });
-    return found == files.end() ? "" : *found;
-}
-
-Pass read_pass(Context& context, const std::string& path, KernelNames& names) {
-    CsvReader csv = open_dispatches(context, path);
-    return read_dispatches(context, csv, names);
-}
-
-/// Older counter files have no times; the kernel trace of the same run has.
-void take_times(Pass& pass, const Pass& trace) {
-    std::map<std::optional<std::int64_t>, const Dispatch*> by_id;
-    for (const Dispatch& traced : trace.dispatches) {
-        by_id[traced.id] = &traced;
-    }
-    for (Dispatch& dispatch : pass.dispatches) {
-        if (const Dispatch* traced = by_id[dispatch.id]) {
-            dispatch.start = traced->start;
-            dispatch.duration = traced->duration;
-        }
-    }
+    return matches.size() - static_cast<std::size_t>(std::ranges::count(matches, unmatched));
 }
 
 void add_companions(Context& context, Recording& recording, const RecordingFiles& files, KernelNames& names) {
-    if (const std::string path = file_of(files, agents_ending); !path.empty() && recording.agents.empty()) {
-        CsvReader csv(context, path, is_agent_header, "Node_Id and Agent_Type");
-        recording.agents = read_agents(csv);
-        recording.place = path;
+    if (const std::string path = files.of(FileKind::agents); !path.empty() && recording.agents.empty()) {
+        do_without(context, path, [&] {
+            CsvReader csv(context, path, is_agent_header, "Node_Id and Agent_Type");
+            recording.agents = read_agents(csv);
+            recording.place = path;
+        });
     }
-    const std::string trace = file_of(files, trace_ending);
+    if (const std::string path = files.of(FileKind::rocminfo); !path.empty() && recording.agents.empty()) {
+        recording.agents = read_rocminfo(context, path);
+    }
+    const std::string trace = files.of(FileKind::trace);
     if (!trace.empty() && recording.pass.dispatches.empty()) {
         recording.pass = read_pass(context, trace, names);
     } else if (!trace.empty() && std::isnan(recording.pass.dispatches.front().duration)) {
-        take_times(recording.pass, read_pass(context, trace, names));
+        lend_times(recording.pass, read_pass(context, trace, names));
     }
 }
 
-/// Numbers the GPUs by their position among the agents, and returns the agent of the first dispatch.
-const Agent* identify_gpus(Recording& recording) {
-    const std::vector<Agent>& agents = recording.agents;
-    if (agents.empty()) {
-        number_gpus(recording.pass.dispatches);
-        return nullptr;
+/// A recording with no list of agents takes that of the one before, as the first rocprof writes only one.
+void assign_machines(Capture& capture, std::vector<Recording>& recordings) {
+    const auto has_agents = [](const Recording& recording) { return !recording.agents.empty(); };
+    const auto first = std::ranges::find_if(recordings, has_agents);
+    if (first == recordings.end()) {
+        return;
     }
-    const Agent* first = nullptr;
-    for (Dispatch& dispatch : recording.pass.dispatches) {
-        const auto agent =
-            std::find_if(agents.begin(), agents.end(), [&](const Agent& one) { return one.label == dispatch.gpu; });
-        if (agent != agents.end()) {
-            dispatch.gpu = agent - agents.begin();
-            first = first != nullptr ? first : &*agent;
+    const Recording* described = &*first;
+    std::map<const Agent*, std::size_t> machines;
+    const auto machine_of = [&](const Agent* agent) {
+        const auto [known, is_new] = machines.try_emplace(agent);
+        if (is_new) {
+            Machine machine;
+            machine.describe(*agent, described->place);
+            known->second = capture.add_machine(std::move(machine));
+        }
+        return known->second;
+    };
+    const bool is_described = capture.machines() != 0; // by a sysinfo.csv
+    for (Recording& recording : recordings) {
+        described = has_agents(recording) ? &recording : described;
+        const std::vector<const Agent*> agents = identify_gpus(recording.pass, described->agents);
+        for (std::size_t row = 0; !is_described && row < agents.size(); ++row) {
+            if (agents[row] != nullptr) {
+                recording.pass.dispatches[row].machine = machine_of(agents[row]);
+            }
         }
     }
-    return first != nullptr ? first : &agents.front();
-}
-
-std::set<std::string> counters_of(Pass& pass) {
-    std::set<std::string> names;
-    for (const std::string& name : pass.counter_names()) {
-        if (std::find(shape_names.begin(), shape_names.end(), name) == shape_names.end()) {
-            names.insert(name);
-        }
+    if (capture.machines() == 0) {
+        machine_of(&described->agents.front());
     }
-    return names;
 }
 
 } // namespace
 
-std::vector<RecordingFiles> find_recordings(const std::string& folder, int depth) {
-    const Listing listing(folder);
-    std::vector<RecordingFiles> found;
-    TextMap<std::size_t> positions;
-    for (const std::string& path : listing.files) {
-        if (const auto prefix = prefix_of(path)) {
-            const std::size_t position = positions.try_emplace(*prefix, found.size()).first->second;
-            found.resize(positions.size());
-            found[position].push_back(path);
-        }
-    }
-    // Many programs write a results.json, so one counts only with a prefix.
-    std::erase_if(found,
-                  [](const RecordingFiles& files) { return files.size() == 1 && plain_name(files[0]) == json_ending; });
-    for (std::size_t at = 0; depth > 0 && at < listing.folders.size(); ++at) {
-        const std::vector<RecordingFiles> below = find_recordings(listing.folders[at], depth - 1);
-        found.insert(found.end(), below.begin(), below.end());
-    }
-    return found;
-}
-
 Recording read_recording(Context& context, const RecordingFiles& files, KernelNames& names) {
-    const std::string counters = file_of(files, counters_ending);
-    const std::string database = file_of(files, database_ending);
-    const std::string json = file_of(files, json_ending);
-    const std::string stochastic = file_of(files, stochastic_ending);
-    const std::string samples = stochastic.empty() ? file_of(files, host_trap_ending) : stochastic;
+    const std::string counters = files.of(FileKind::counters);
+    const std::string database = files.of(FileKind::database);
+    const std::string json = files.of(FileKind::json);
+    const std::string samples = files.of(files.contains(FileKind::stochastic) ? FileKind::stochastic : FileKind::host_trap);
     Recording recording;
+    recording.place = files.place();
     // The JSON repeats the other files. It adds only the samples' addresses.
     if (!json.empty() && (!samples.empty() || (counters.empty() && database.empty()))) {
         recording = read_results_json(context, json, names);
@@ -140,10 +95,13 @@ Recording read_recording(Context& context, const RecordingFiles& files, KernelNa
         recording.samples = read_samples(context, csv);
     }
     add_companions(context, recording, files, names);
+    for (Dispatch& dispatch : recording.pass.dispatches) {
+        dispatch.process = dispatch.process.empty() ? names.keep(files.place()) : dispatch.process;
+    }
     return recording;
 }
 
-Recording read_rocprofv3_csv(Context& context, const std::string& path, KernelNames& names) {
+Recording read_named_csv(Context& context, const std::string& path, KernelNames& names) {
     const auto is_header = [](const CsvRow& row) {
         return is_dispatch_header(row) || is_sample_header(row) || is_agent_header(row);
     };
@@ -159,37 +117,46 @@ Recording read_rocprofv3_csv(Context& context, const std::string& path, KernelNa
     } else {
         recording.pass = read_dispatches(context, csv, names);
     }
-    if (const auto prefix = prefix_of(path)) {
-        RecordingFiles beside = Listing(folder_of(path)).files;
-        std::erase_if(beside, [&](const std::string& other) {
-            return prefix_of(other) != prefix || plain_name(other) == plain_name(path);
-        });
-        add_companions(context, recording, beside, names);
-    }
+    add_companions(context, recording, find_companions(path), names);
     return recording;
 }
 
+std::vector<Recording> read_recordings(Capture& capture, const std::vector<RecordingFiles>& found) {
+    std::vector<Recording> recordings;
+    for (const RecordingFiles& files : found) {
+        const auto read = [&] { recordings.push_back(read_recording(capture.context(), files, capture.names())); };
+        const bool is_last_hope = recordings.empty() && &files == &found.back();
+        is_last_hope ? read() : do_without(capture.context(), files.place(), read);
+    }
+    return recordings;
+}
+
 void add_recordings(Capture& capture, std::vector<Recording> recordings, const std::string& place) {
-    std::vector<std::set<std::string>> counter_sets;
+    assign_machines(capture, recordings);
     std::vector<Pass> passes;
     for (Recording& recording : recordings) {
-        if (const Agent* agent = identify_gpus(recording);
-            agent != nullptr && capture.machine().text("gpu_arch").empty()) {
-            capture.machine().describe(*agent, recording.place);
-        }
-        const std::set<std::string> counters = counters_of(recording.pass);
-        const auto same = static_cast<std::size_t>(std::find(counter_sets.begin(), counter_sets.end(), counters) -
-                                                   counter_sets.begin());
-        if (!recording.pass.dispatches.empty()) {
-            if (same == passes.size()) {
-                counter_sets.push_back(counters);
-                passes.emplace_back();
-            }
-            passes[same].append(recording.pass);
-        }
+        std::vector<Dispatch> sampled = recording.samples.counts.empty() ? std::vector<Dispatch>() : recording.pass.dispatches;
+        passes.push_back(std::exchange(recording.pass, {}));
+        recording.pass.dispatches = std::move(sampled);
     }
-    if (!passes.empty()) {
-        Pass joined = join_and_report(capture.context(), place, passes, JoinKey::grid);
+    passes = group_by_counters(std::move(passes));
+    Pass timed;
+    const auto uncounted = std::ranges::find_if(passes, [](Pass& pass) { return pass.counter_names().empty(); });
+    if (passes.size() > 1 && uncounted != passes.end()) {
+        timed = std::move(*uncounted);
+        passes.erase(uncounted);
+    }
+    std::ranges::for_each(passes, [](Pass& pass) { name_level(pass, ""); });
+    Pass joined = join_and_report(capture.context(), place, std::move(passes), {.keeps_all = true});
+    if (const std::size_t left = timed.dispatches.size() - lend_times(joined, timed); left != 0) {
+        capture.context().note(place, fmt::format("{} dispatches were timed but not counted, and were left out. To see "
+                                                  "them, name the file of their run",
+                                                  left));
+    }
+    if (capture.machines() == 0) {
+        number_gpus(joined.dispatches);
+    }
+    if (!joined.dispatches.empty()) {
         capture.add(joined);
     }
     for (const Recording& recording : recordings) {

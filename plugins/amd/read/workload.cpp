@@ -18,13 +18,10 @@ bool is_level_file(const std::string& path) {
 
 bool is_pass_file(const std::string& path) {
     const std::string name = plain_name(path);
-    return name.starts_with("pmc_perf_") && name.ends_with(".csv");
+    return (name.starts_with("pmc_perf_") || name.starts_with("results_")) && name.ends_with(".csv");
 }
 
-bool is_workload(const Listing& listing) {
-    return !listing.find("sysinfo.csv").empty() || !listing.find("pmc_perf.csv").empty() ||
-           std::any_of(listing.files.begin(), listing.files.end(), is_pass_file);
-}
+bool holds_samples(const RecordingFiles& files) { return contains(plain_name(files.place()), "ps_file"); }
 
 class Workload {
 public:
@@ -34,16 +31,18 @@ public:
 
     void read(const std::string& counters) {
         read_machine();
-        read_profiling_options();
-        const std::string joined = counters.empty() ? listing_.find("pmc_perf.csv") : counters;
-        const bool has_level_files = joined.empty() ? join_single_passes() : read_joined(joined);
-        if (has_level_files) {
-            read_levels();
+        std::vector<RecordingFiles> sampled;
+        if (std::ranges::any_of(listing_.files, [](const auto& path) { return contains(plain_name(path), "ps_file"); })) {
+            std::ranges::copy_if(find_recordings(folder_, 0), std::back_inserter(sampled), holds_samples);
         }
-        for (const RecordingFiles& files : find_recordings(folder_, 0)) {
-            if (contains(plain_name(files.front()), "ps_file")) {
-                add_samples(*capture_, read_recording(*context_, files, capture_->names()));
-            }
+        if (const std::string joined = counters.empty() ? listing_.find("pmc_perf.csv") : counters; !joined.empty()) {
+            read_joined(joined);
+        } else if (!join_single_passes() && sampled.empty()) {
+            read_raw_output();
+        }
+        read_levels();
+        for (const RecordingFiles& files : sampled) {
+            add_samples(*capture_, read_recording(*context_, files, capture_->names()));
         }
     }
 
@@ -51,68 +50,67 @@ private:
     void read_machine() {
         const std::string path = listing_.find("sysinfo.csv");
         if (path.empty()) {
-            throw InputError(folder_, "sysinfo.csv is missing; the profiler writes it beside pmc_perf.csv");
+            throw InputError(folder_, "sysinfo.csv is missing; the profiler writes it beside its counters");
         }
         Machine machine;
         machine.read_sysinfo(*context_, path);
-        if (!capture_->machine().text("gpu_arch").empty()) {
-            for (const char* name : {"gpu_arch", "cu_per_gpu", "total_l2_chan"}) {
-                if (const std::string_view first = capture_->machine().text(name); first != machine.text(name)) {
-                    throw InputError(path, fmt::format("{} is {} here, and {} in the folder before; name one of the "
-                                                       "folders, or give each as an input",
-                                                       name, machine.text(name), first));
-                }
-            }
-            return;
-        }
-        capture_->machine() = std::move(machine);
         if (const std::string peaks = listing_.find("roofline.csv"); !peaks.empty()) {
-            do_without(*context_, peaks, [&] { capture_->machine().read_peaks(*context_, peaks); });
+            do_without(*context_, peaks, [&] { machine.read_peaks(*context_, peaks); });
+        }
+        if (const std::string options = listing_.find("profiling_config.yaml"); !options.empty()) {
+            do_without(*context_, options, [&] { read_options(load_yaml(options), machine); });
+        }
+        machine_ = capture_->add_machine(std::move(machine));
+    }
+
+    void read_options(const Node& options, Machine& machine) {
+        join_.key = options["join_type"].text() == "kernel" ? JoinKey::kernel : JoinKey::grid;
+        if (const std::string_view policy = options["iteration_multiplexing"].text(); policy.starts_with("kernel")) {
+            multiplexed_ = policy == "kernel" ? JoinKey::kernel : JoinKey::grid;
+            join_.keeps_all = true;
+        }
+        std::vector<std::string_view> blocks;
+        for (const Node block : options["filter_blocks"]) {
+            if (block.key().empty() || block.text() == "metric_id") {
+                blocks.push_back(block.key().empty() ? block.text() : block.key());
+            }
+        }
+        if (!blocks.empty()) {
+            machine.set("filter_blocks", join(blocks, " "));
         }
     }
 
-    void read_profiling_options() {
-        const std::string path = listing_.find("profiling_config.yaml");
-        if (path.empty()) {
-            return;
+    void add(Pass& pass) {
+        if (multiplexed_) {
+            fill_in(pass, *multiplexed_);
         }
-        do_without(*context_, path, [&] {
-            const Node options = load_yaml(path);
-            join_key_ = options["join_type"].text() == "kernel" ? JoinKey::kernel : JoinKey::grid;
-            std::vector<std::string_view> blocks;
-            for (const Node block : options["filter_blocks"]) {
-                if (block.key().empty() || block.text() == "metric_id") {
-                    blocks.push_back(block.key().empty() ? block.text() : block.key());
-                }
-            }
-            if (!blocks.empty()) {
-                capture_->machine().set("filter_blocks", join(blocks, " "));
-            }
-        });
+        if (join_.takes_median) {
+            number_gpus(pass.dispatches);
+        }
+        for (Dispatch& dispatch : pass.dispatches) {
+            dispatch.machine = machine_;
+            dispatch.start = join_.takes_median ? absent_number : dispatch.start; // each pass has its own
+        }
+        capture_->add(pass);
     }
 
-    Pass read_pass(const std::string& path) {
+    Pass read_filled(const std::string& path, const PassSink& sink = {}) {
         CsvReader csv = open_dispatches(*context_, path);
-        return read_dispatches(*context_, csv, capture_->names());
-    }
-
-    Pass read_filled_pass(const std::string& path) {
-        Pass pass = read_pass(path);
-        if (pass.dispatches.empty()) {
+        join_.takes_median = is_long_form(csv.header());
+        Pass pass = read_dispatches(*context_, csv, capture_->names(), sink);
+        if (pass.dispatches.empty() && capture_->dispatches().size() == first_launch_) {
             throw InputError(path, "found no dispatch below the header");
         }
         return pass;
     }
 
-    /// Returns whether the file is wide: the long form holds its levels itself.
-    bool read_joined(const std::string& path) {
-        CsvReader csv = open_dispatches(*context_, path);
-        Pass rest = read_dispatches(*context_, csv, capture_->names(), [&](Pass& rows) { capture_->add(rows); });
-        capture_->add(rest);
-        if (capture_->dispatches().size() == first_launch_) {
-            throw InputError(path, "found no dispatch below the header");
-        }
-        return !csv.header().has("Counter_Name");
+    void read_joined(const std::string& path) {
+        std::vector<Pass> passes;
+        passes.push_back(read_filled(path, multiplexed_ ? PassSink() : [&](Pass& rows) { add(rows); }));
+        // Later releases give each pass and process of the long form a guid.
+        passes = join_.takes_median ? group_by_counters(std::move(passes)) : std::move(passes);
+        Pass joined = join_and_report(*context_, path, std::move(passes), join_);
+        add(joined);
     }
 
     bool join_single_passes() {
@@ -120,17 +118,16 @@ private:
         for (const auto wanted : {is_pass_file, is_level_file}) {
             for (const std::string& path : listing_.files) {
                 if (wanted(path)) {
-                    do_without(*context_, path, [&] { passes.push_back(read_filled_pass(path)); });
+                    do_without(*context_, path, [&] { name_level(passes.emplace_back(read_filled(path)), path); });
                 }
             }
         }
         if (passes.empty()) {
-            require_samples();
             return false;
         }
-        Pass joined = join_and_report(*context_, folder_, passes, join_key_);
+        Pass joined = join_and_report(*context_, folder_, std::move(passes), join_);
         if (const std::string path = listing_.find("timestamps.csv"); !path.empty()) {
-            const Pass timed = read_pass(path);
+            const Pass timed = read_pass(*context_, path, capture_->names());
             const std::vector<std::size_t> matches = match(joined.dispatches, timed, path);
             for (std::size_t row = 0; row < matches.size(); ++row) {
                 if (matches[row] != unmatched) {
@@ -139,20 +136,25 @@ private:
                 }
             }
         }
-        capture_->add(joined);
+        add(joined);
         return true;
     }
 
-    void require_samples() const {
-        const auto holds_samples = [](const std::string& path) { return contains(plain_name(path), "ps_file"); };
-        if (std::none_of(listing_.files.begin(), listing_.files.end(), holds_samples)) {
-            throw InputError(folder_, "found neither pmc_perf.csv nor single passes such as pmc_perf_0.csv");
+    /// rocprofv3's own files stay where the profiler was stopped, or was told to keep them.
+    void read_raw_output() {
+        const std::vector<RecordingFiles> found = find_recordings(folder_);
+        if (found.empty()) {
+            throw InputError(folder_, "found no counters: neither pmc_perf.csv, nor passes such as "
+                                      "results_pmc_perf_0.csv or pmc_perf_0.csv");
         }
+        add_recordings(*capture_, read_recordings(*capture_, found), folder_);
+        std::for_each(capture_->dispatches().begin() + static_cast<std::ptrdiff_t>(first_launch_),
+                      capture_->dispatches().end(), [&](Dispatch& dispatch) { dispatch.machine = machine_; });
     }
 
     /// By kernel and grid. Files of equal length whose names differ, as after shortening, go by position.
     std::vector<std::size_t> match(const std::vector<Dispatch>& wanted, const Pass& other, const std::string& path) {
-        std::vector<std::size_t> matches = match_dispatches(wanted, other.dispatches, join_key_);
+        std::vector<std::size_t> matches = match_dispatches(wanted, other.dispatches, join_.key);
         const auto lost = std::count(matches.begin(), matches.end(), unmatched);
         if (lost != 0 && wanted.size() == other.dispatches.size()) {
             std::iota(matches.begin(), matches.end(), 0);
@@ -168,7 +170,11 @@ private:
     /// Each level file's columns go to `pass_counters` as FILE.COUNTER, because they are of a run of their own.
     void read_levels() {
         const std::vector<Dispatch>& all = capture_->dispatches();
-        const std::vector<Dispatch> own(all.begin() + static_cast<std::ptrdiff_t>(first_launch_), all.end());
+        if (std::ranges::none_of(listing_.files, is_level_file)) {
+            return;
+        }
+        std::vector<Dispatch> own(all.begin() + static_cast<std::ptrdiff_t>(first_launch_), all.end());
+        std::ranges::for_each(own, [](Dispatch& dispatch) { dispatch.machine.reset(); });
         Rows rows("pass_counters", {{"launch", Type::int64}});
         for (std::size_t row = 0; row < own.size(); ++row) {
             rows.add(first_launch_ + row);
@@ -182,15 +188,15 @@ private:
     }
 
     void add_level(Rows& rows, const std::vector<Dispatch>& own, const std::string& path) {
-        Pass level = read_pass(path);
+        Pass level = read_pass(*context_, path, capture_->names());
         const std::vector<std::size_t> matches = match(own, level, path);
         std::vector<double>& durations = level.counter("duration_ns");
         for (const Dispatch& dispatch : level.dispatches) {
             durations.push_back(dispatch.duration);
         }
         const std::string_view file = base_name(path);
-        const std::string prefix = std::string(file.substr(0, file.find('.'))) + ".";
-        for (const std::string& name : level.counter_names()) {
+        const std::string prefix = replace_all(file.substr(0, file.find('.')), "_ACCUM", "") + ".";
+        for (const std::string& name : level.column_names()) {
             const std::vector<double> values = std::move(level.counter(name));
             std::vector<double>& cells = rows.column({prefix + name, Type::real, "", "measured"}).cells<double>();
             cells.resize(matches.size());
@@ -204,20 +210,12 @@ private:
     std::string folder_;
     Listing listing_;
     std::size_t first_launch_;
-    JoinKey join_key_ = JoinKey::grid;
+    std::size_t machine_ = 0;
+    Join join_;
+    std::optional<JoinKey> multiplexed_;
 };
 
 } // namespace
-
-std::vector<std::string> find_workloads(const std::string& folder) {
-    const Listing listing(folder);
-    if (is_workload(listing)) {
-        return {folder};
-    }
-    std::vector<std::string> below = listing.folders;
-    std::erase_if(below, [](const std::string& path) { return !is_workload(Listing(path)); });
-    return below;
-}
 
 void read_workload(Capture& capture, const std::string& folder, const std::string& counters) {
     Workload(capture, folder).read(counters);

@@ -13,12 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 constexpr auto npos = std::string_view::npos;
 
-/// The file's name in lower case, without the ending of a compressor.
-std::string plain_name(std::string_view path) {
-    const std::string name = to_lower(base_name(path));
-    return std::string(without_compression_suffix(name));
-}
-
 std::optional<std::int64_t> number_after(std::string_view name, std::string_view marker) {
     const std::size_t at = name.rfind(marker);
     if (at == npos) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stallscope/text.hpp>
+
 #include <algorithm>
 #include <filesystem>
 #include <string>
@@ -11,6 +13,12 @@ namespace stallscope {
 /// The name without a final .gz or .zst.
 inline std::string_view without_compression_suffix(std::string_view path) {
     return path.ends_with(".gz") || path.ends_with(".zst") ? path.substr(0, path.rfind('.')) : path;
+}
+
+/// A file's name in lower case, without its folder and without .gz or .zst.
+inline std::string plain_name(std::string_view path) {
+    const std::string name = to_lower(base_name(path));
+    return std::string(without_compression_suffix(name));
 }
 
 /// The paths in a folder, sorted, so that no result depends on the file system's order.
