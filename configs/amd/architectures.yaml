@@ -49,7 +49,7 @@ gfx950: # MI350, MI355
   chips:
     MI355: {ids: [30115, 30131], max_sclk: 2400}
   vgprs_may_be_halved: true # the reader supplies $vgpr_scale where it can tell
-  constants: {line_bytes: 128, lds_bytes_per_cu: 163840, vgprs_per_simd: 512, shares_agprs: 1,
+  constants: {line_bytes: 128, lds_bytes_per_cu: 163840, vgprs_per_simd: 512, shares_agprs: 1, counts_long_reads: 0,
               vector_f32_rate: 256, vector_f64_rate: 128,
               matrix_f6f4_rate: 16384, matrix_f8_rate: 8192, matrix_f16_rate: 4096, matrix_bf16_rate: 4096,
               matrix_f32_rate: 256, matrix_f64_rate: 128, matrix_i8_rate: 8192}

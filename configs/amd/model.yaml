@@ -1,5 +1,6 @@
-# From AMD's counters to the top-down tree, the memory system and the quantities that rules/ diagnose.
+# From AMD's counters to the top-down tree, the memory system and the quantities that the rules read.
 # Each formula has a value per launch. One that lacks a counter is left out, along with all that depend on it.
+# COALESCE lists the hardware's counters first, then rocprofv3's derived ones, which are mostly percentages.
 
 terms:
   # GRBM_GUI_ACTIVE includes the profiler's own time round a short dispatch, and some captures count only one die.
@@ -8,32 +9,48 @@ terms:
   cu_cycles: cycles * $cu_per_gpu
   cu_gigacycles: $max_sclk / 1000 * $cu_per_gpu
   cu_hertz: 1e9 * cu_gigacycles
+  # Some captures have 0 in every counter of the wave scheduler, and sound ones elsewhere.
+  scheduler_cycles: cu_cycles if COALESCE(SQ_WAVE_CYCLES, SQ_WAVES, 1) > 0 else None
+  block_waves: CEIL(Workgroup_Size / COALESCE($wave_size, 64))
+  waves: COALESCE(SQ_WAVES, SQ_WAVES_sum, Wavefronts, blocks * block_waves)
 
   # The three states come from different passes, so their own sum is a safer whole than SQ_WAVE_CYCLES.
-  wave_time: SQ_ACTIVE_INST_ANY + SQ_WAIT_INST_ANY + SQ_WAIT_ANY
-  executing: SQ_ACTIVE_INST_ANY / wave_time
-  not_issued: SQ_WAIT_INST_ANY / wave_time
-  not_ready: SQ_WAIT_ANY / wave_time
+  # Any two of them give the third.
+  executing_time: COALESCE(SQ_ACTIVE_INST_ANY, MAX(0, SQ_WAVE_CYCLES - SQ_WAIT_INST_ANY - SQ_WAIT_ANY))
+  not_issued_time: COALESCE(SQ_WAIT_INST_ANY, MAX(0, SQ_WAVE_CYCLES - SQ_ACTIVE_INST_ANY - SQ_WAIT_ANY))
+  not_ready_time: COALESCE(SQ_WAIT_ANY, MAX(0, SQ_WAVE_CYCLES - SQ_ACTIVE_INST_ANY - SQ_WAIT_INST_ANY))
+  wave_time: executing_time + not_issued_time + not_ready_time
+  wave_percent: WaveExec + WaveIssueWait + WaveDepWait
+  executing: COALESCE(executing_time / wave_time, WaveExec / wave_percent)
+  not_issued: COALESCE(not_issued_time / wave_time, WaveIssueWait / wave_percent)
+  not_ready: COALESCE(not_ready_time / wave_time, WaveDepWait / wave_percent)
 
-  # Requests in flight, summed over all cycles: in a level file, or a column of the long form.
-  vmem_level: COALESCE(SQ_INST_LEVEL_VMEM.SQ_ACCUM_PREV_HIRES, SQ_INST_LEVEL_VMEM_ACCUM)
-  lds_level: COALESCE(SQ_INST_LEVEL_LDS.SQ_ACCUM_PREV_HIRES, SQ_INST_LEVEL_LDS_ACCUM)
-  smem_level: COALESCE(SQ_INST_LEVEL_SMEM.SQ_ACCUM_PREV_HIRES, SQ_INST_LEVEL_SMEM_ACCUM)
-  fetch_level: COALESCE(SQ_IFETCH_LEVEL.SQ_ACCUM_PREV_HIRES, SQ_IFETCH_LEVEL_ACCUM)
+  # Requests in flight, summed over all cycles.
+  vmem_level: COALESCE(SQ_INST_LEVEL_VMEM_ACCUM, VmemLatency * global_accesses)
+  lds_level: COALESCE(SQ_INST_LEVEL_LDS_ACCUM, LdsLatency * shared_accesses, 0 if shared_accesses == 0 else None)
+  smem_level: SQ_INST_LEVEL_SMEM_ACCUM
+  fetch_level: SQ_IFETCH_LEVEL_ACCUM
   # No counter splits the two waits. Not ready goes by what is in flight, and not issued by how busy each pipeline is.
   per_level: not_ready / (vmem_level + lds_level + COALESCE(smem_level, 0) + COALESCE(fetch_level, 0))
   per_pipeline: not_issued / (busy_vector + busy_scalar + COALESCE(busy_tensor, 0) + busy_shared + COALESCE(busy_l1, 0))
 
-  # The fabric's counters were renamed after MI200. Those of 128-byte reads count something else before MI300.
+  # The fabric's counters were renamed after MI200. TCC_BUBBLE counts the reads of 128 bytes on MI300 alone: it is
+  # something else before, and always 0 on gfx950, where FETCH_SIZE has been too low by up to half for that reason.
   fabric_reads: COALESCE(TCC_EA0_RDREQ_sum, TCC_EA_RDREQ_sum)
   short_reads: COALESCE(TCC_EA0_RDREQ_32B_sum, TCC_EA_RDREQ_32B_sum)
-  long_reads: COALESCE(TCC_BUBBLE_sum * ($line_bytes == 128), 0 if $line_bytes == 64 else None)
+  lost_long_reads: COALESCE($counts_long_reads, 1) == 0
+  long_reads: >-
+    COALESCE(TCC_EA0_RDREQ_128B_sum, fabric_reads - short_reads - TCC_EA0_RDREQ_64B_sum, 0 * TCC_EA_RDREQ_sum,
+    0 if $line_bytes == 64 else None, None if lost_long_reads else TCC_BUBBLE_sum)
+  fetched_bytes: 1024 * COALESCE(FETCH_SIZE, FetchSize)
   fabric_writes: COALESCE(TCC_EA0_WRREQ_sum, TCC_EA_WRREQ_sum)
   long_writes: COALESCE(TCC_EA0_WRREQ_64B_sum, TCC_EA_WRREQ_64B_sum)
   l2_atomics: TCP_TCC_ATOMIC_WITH_RET_REQ_sum + TCP_TCC_ATOMIC_WITHOUT_RET_REQ_sum
 
   # What leaves L2 may hit in the Infinity Cache, which is about three times as fast as HBM.
   dram_load: (dram_read_bytes + dram_write_bytes) / duration_ns / $hbmBandwidth if duration_ns > 0 else None
+  # Where one direction alone fills HBM, the other cannot matter.
+  one_way_load: COALESCE(dram_read_bytes, dram_write_bytes) / duration_ns / $hbmBandwidth
   impossible_load: 4
   is_unsound: >-
     COALESCE(dram_load, 0) >= impossible_load or
@@ -43,18 +60,35 @@ terms:
 
   # Cycles for each request. Several times a trip to saturated HBM is no longer the latency of any memory.
   longest_latency: 10000
-  vmem_cycles: vmem_level / SQ_INSTS_VMEM
-  lds_cycles: lds_level / SQ_INSTS_LDS
-  smem_cycles: smem_level / SQ_INSTS_SMEM
-  fetch_cycles: fetch_level / SQ_IFETCH
+  vmem_cycles: COALESCE(VmemLatency, vmem_level / SQ_INSTS_VMEM)
+  lds_cycles: COALESCE(LdsLatency, lds_level / SQ_INSTS_LDS)
+  smem_cycles: COALESCE(SmemLatency, smem_level / SQ_INSTS_SMEM)
+  fetch_cycles: COALESCE(InstrFetchLatency, fetch_level / SQ_IFETCH)
 
   vector_flops: flops_fp16 + flops_fp32 + flops_fp64
   matrix_flops: >-
     flops_matrix_fp16 + flops_matrix_bf16 + flops_matrix_fp32 + flops_matrix_fp64 +
     COALESCE(flops_matrix_fp8, 0) + COALESCE(flops_matrix_fp4, 0)
 
-  block_waves: CEIL(Workgroup_Size / $wave_size)
+  # LDSBankConflict is a share of the kernel's time on Instinct chips, and of the LDS's on Radeon ones.
+  is_radeon: COALESCE($wave_size, 64) == 32
   lds_bytes: 4 * $lds_banks_per_cu * (SQ_LDS_IDX_ACTIVE - SQ_LDS_BANK_CONFLICT)
+  read_share: >-
+    COALESCE(TCP_TOTAL_READ_sum / TCP_TOTAL_ACCESSES_sum, global_loads / (global_loads + global_stores),
+    MAX(0, 1 - TCP_TCC_WRITE_REQ_sum / TCP_TOTAL_CACHE_ACCESSES_sum))
+
+  # The waves that fit a CU, by what the capture records.
+  recorded_registers: Arch_VGPR + COALESCE(Accum_VGPR, 0) * $shares_agprs
+  room_by_registers: MIN(warps_max, $vgprs_per_simd // (8 * CEIL(registers / 8)) * $simd_per_cu)
+  room_by_shared: MIN(warps_max, MAX(1, FLOOR($lds_bytes_per_cu / LDS_Per_Workgroup)) * block_waves)
+  room: MAX(block_waves, COALESCE(MIN(room_by_registers, room_by_shared), room_by_shared) // block_waves * block_waves)
+  # rocprofv3's CSV leaves out dynamic LDS, and may halve gfx950's registers. Where workgroups queue all the time, and
+  # live too long for the launcher to be what holds them back, the waves that were measured are all that fit.
+  wave_cycles: COALESCE(4 * SQ_WAVE_CYCLES / waves, WaveDuration, warps * cu_cycles / waves)
+  stays_full: blocks * block_waves > 4 * warps * multiprocessors and wave_cycles > 8000
+  room_if_doubled: $vgprs_per_simd // (8 * CEIL(recorded_registers / 4)) * $simd_per_cu
+  seems_halved: stays_full and room_if_doubled < warps_max and warps > 0.7 * room_if_doubled and warps < 1.05 * room_if_doubled
+  has_unseen_limit: COALESCE(stays_full and warps < 0.55 * room, 0)
 
 # By unit. docs/diagnosis.md explains the names that all vendors share.
 quantities:
@@ -68,20 +102,40 @@ quantities:
     multiprocessors: $cu_per_gpu
     blocks: CEIL(Grid_Size / Workgroup_Size)
     block_threads: Workgroup_Size
-    warp_threads: $wave_size
-    warps: 4 * SQ_WAVE_CYCLES / SQ_BUSY_CU_CYCLES if SQ_WAVE_CYCLES > 0 else None
+    warp_threads: COALESCE($wave_size, 64)
+    schedulers: $simd_per_cu
+    warps: >-
+      COALESCE(4 * SQ_WAVE_CYCLES / SQ_BUSY_CU_CYCLES if SQ_WAVE_CYCLES > 0 else None, MeanOccupancyPerActiveCU,
+      COALESCE(MeanOccupancyPerCU, OccupancyPercent / 100 * warps_max, 4 * SQ_WAVE_CYCLES / scheduler_cycles) /
+      COALESCE(active_share, 1))
     warps_max: $max_waves_per_cu
-    registers: Arch_VGPR + COALESCE(Accum_VGPR, 0) * $shares_agprs
-    warps_by_registers: MIN(warps_max, $vgprs_per_simd // (8 * CEIL(registers / 8)) * $simd_per_cu)
-    warps_by_shared: MIN(warps_max, MAX(1, FLOOR($lds_bytes_per_cu / LDS_Per_Workgroup)) * block_waves)
-    warps_limit: >-
-      MAX(block_waves, COALESCE(MIN(warps_by_registers, warps_by_shared), warps_by_shared) // block_waves * block_waves)
-    instructions: SQ_INSTS
-    vector_instructions: SQ_INSTS_VALU
-    global_accesses: COALESCE(TA_TOTAL_WAVEFRONTS_sum, SQ_INSTS_VMEM)
-    shared_accesses: SQ_INSTS_LDS
-    conflict_cycles: SQ_LDS_BANK_CONFLICT
-    multiply_adds: SQ_INSTS_VALU_FMA_F16 + SQ_INSTS_VALU_FMA_F32 + SQ_INSTS_VALU_FMA_F64
+    registers: recorded_registers * COALESCE($vgpr_scale, 1 + seems_halved, 1)
+    warps_by_registers: room_by_registers
+    warps_by_shared: None if has_unseen_limit else room_by_shared
+    warps_limit: CEIL(warps / block_waves - 0.05) * block_waves if has_unseen_limit else room
+    instructions: >-
+      COALESCE(SQ_INSTS, vector_instructions + scalar_instructions + COALESCE(shared_accesses, 0) +
+      COALESCE(global_accesses, 0))
+    vector_instructions: COALESCE(SQ_INSTS_VALU, VALUInsts * waves)
+    scalar_instructions: COALESCE(SQ_INSTS_SALU, SALUInsts * waves)
+    integer_instructions: SQ_INSTS_VALU_INT32 + SQ_INSTS_VALU_INT64
+    conversion_instructions: SQ_INSTS_VALU_CVT
+    tensor_instructions: SQ_INSTS_MFMA
+    branches: SQ_INSTS_BRANCH
+    global_accesses: COALESCE(TA_TOTAL_WAVEFRONTS_sum, SQ_INSTS_VMEM, SQ_INSTS_VMEM_RD + SQ_INSTS_VMEM_WR)
+    global_loads: COALESCE(TA_FLAT_READ_WAVEFRONTS_sum + TA_BUFFER_READ_WAVEFRONTS_sum, SQ_INSTS_VMEM_RD)
+    global_stores: COALESCE(TA_FLAT_WRITE_WAVEFRONTS_sum + TA_BUFFER_WRITE_WAVEFRONTS_sum, SQ_INSTS_VMEM_WR)
+    global_atomics: COALESCE(TA_FLAT_ATOMIC_WAVEFRONTS_sum + TA_BUFFER_ATOMIC_WAVEFRONTS_sum, TD_ATOMIC_WAVEFRONT_sum)
+    global_atomic_passes: COALESCE(TCC_ATOMIC_sum, l2_atomics)
+    shared_accesses: COALESCE(SQ_INSTS_LDS, LDSInsts * waves)
+    shared_passes: COALESCE(SQ_LDS_IDX_ACTIVE, LdsUtil / 100 * cu_cycles)
+    conflict_cycles: COALESCE(SQ_LDS_BANK_CONFLICT, conflict_share * cu_cycles)
+    multiply_adds: 64 * (SQ_INSTS_VALU_FMA_F16 + SQ_INSTS_VALU_FMA_F32 + SQ_INSTS_VALU_FMA_F64)
+    fp64_slowdown: $vector_f32_rate / $vector_f64_rate
+    # For the type that the kernel computes in. Compilers seldom pack FP32, so a CU does 128 operations a cycle.
+    tensor_advantage: >-
+      $matrix_f16_rate / 256 if flops_fp16 > flops_fp32 + flops_fp64 else
+      COALESCE($matrix_f64_rate / $vector_f64_rate, 1) if flops_fp64 > flops_fp32 else $matrix_f32_rate / 128
     fp64_instructions: SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_FMA_F64 + SQ_INSTS_VALU_TRANS_F64
     special_instructions: SQ_INSTS_VALU_TRANS_F16 + SQ_INSTS_VALU_TRANS_F32 + SQ_INSTS_VALU_TRANS_F64
     # The L1 counts a lane that moves up to 4 bytes as a quarter of an access: 16 for a wave of those, else 64.
@@ -93,31 +147,41 @@ quantities:
     flops_fp64: 64 * (SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_TRANS_F64 + 2 * SQ_INSTS_VALU_FMA_F64)
     flops_matrix_fp4: 512 * SQ_INSTS_VALU_MFMA_MOPS_F6F4
     flops_matrix_fp8: 512 * SQ_INSTS_VALU_MFMA_MOPS_F8
-    flops_matrix_fp16: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
-    flops_matrix_bf16: 512 * SQ_INSTS_VALU_MFMA_MOPS_BF16
-    flops_matrix_fp32: 512 * SQ_INSTS_VALU_MFMA_MOPS_F32
-    flops_matrix_fp64: 512 * SQ_INSTS_VALU_MFMA_MOPS_F64
+    flops_matrix_fp16: COALESCE(512 * SQ_INSTS_VALU_MFMA_MOPS_F16, MfmaFlopsF16)
+    flops_matrix_bf16: COALESCE(512 * SQ_INSTS_VALU_MFMA_MOPS_BF16, MfmaFlopsBF16)
+    flops_matrix_fp32: COALESCE(512 * SQ_INSTS_VALU_MFMA_MOPS_F32, MfmaFlopsF32)
+    flops_matrix_fp64: COALESCE(512 * SQ_INSTS_VALU_MFMA_MOPS_F64, MfmaFlopsF64)
 
   share:
-    active_share: MIN(1, SQ_BUSY_CU_CYCLES / cu_cycles) if SQ_BUSY_CU_CYCLES > 0 else None
-    thread_share: MIN(1, SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU / $wave_size)
+    active_share: MIN(1, COALESCE(SQ_BUSY_CU_CYCLES / cu_cycles if SQ_BUSY_CU_CYCLES > 0 else None, SIMD_UTILIZATION))
+    thread_share: >-
+      MIN(1, COALESCE(SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU / warp_threads,
+      VALUUtilization / 100 if VALUUtilization > 0 else None, AvgNumActiveThreads / warp_threads))
     # At best, one look-up of the L1's tags serves four accesses.
     global_efficiency: MIN(1, TCP_TOTAL_ACCESSES_sum / 4 / TCP_TOTAL_CACHE_ACCESSES_sum)
-    shared_efficiency: MAX(1 / 64, 1 - SQ_LDS_BANK_CONFLICT / SQ_LDS_IDX_ACTIVE)
-    l1_hit_rate: MAX(0, 1 - (TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + l2_atomics) / TCP_TOTAL_CACHE_ACCESSES_sum)
-    l2_hit_rate: TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum)
+    shared_efficiency: >-
+      MAX(1 / 64, COALESCE(1 - conflict_cycles / shared_passes, 1 / (1 + LdsBankConflict),
+      1 - SQC_LDS_BANK_CONFLICT / SQC_LDS_IDX_ACTIVE, 1 - LDSBankConflict / 100 if is_radeon else None))
+    conflict_share: MIN(1, COALESCE(SQ_LDS_BANK_CONFLICT / scheduler_cycles, None if is_radeon else LDSBankConflict / 100))
+    misaligned_share: MIN(1, SQ_LDS_UNALIGNED_STALL / SQ_LDS_IDX_ACTIVE)
+    l1_hit_rate: >-
+      MAX(0, 1 - (TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + COALESCE(l2_atomics, 0)) / TCP_TOTAL_CACHE_ACCESSES_sum)
+    l2_hit_rate: COALESCE(TCC_HIT_sum / (TCC_HIT_sum + TCC_MISS_sum), L2CacheHit / 100)
     atomic_share: TCC_ATOMIC_sum / TCC_REQ_sum
-    fetch_miss_rate: SQC_ICACHE_MISSES / SQC_ICACHE_REQ
+    fetch_miss_rate: COALESCE(SQC_ICACHE_MISSES / SQC_ICACHE_REQ, 1 - L1iCacheHitRate / 100)
 
-    busy_vector: MIN(1, SQ_ACTIVE_INST_VALU / cu_cycles)
-    busy_scalar: MIN(1, SQ_ACTIVE_INST_SCA / cu_cycles)
-    busy_tensor: MIN(1, SQ_VALU_MFMA_BUSY_CYCLES / (4 * cu_cycles))
-    busy_shared: MIN(1, SQ_LDS_IDX_ACTIVE / cu_cycles)
+    busy_vector: MIN(1, COALESCE(SQ_ACTIVE_INST_VALU / scheduler_cycles, VALUBusy / 100, ValuPipeIssueUtil / 100))
+    busy_scalar: >-
+      MIN(1, COALESCE(SQ_ACTIVE_INST_SCA / scheduler_cycles, SQ_INST_CYCLES_SALU / scheduler_cycles, SALUBusy / 100,
+      ScaPipeIssueUtil / 100))
+    busy_tensor: MIN(1, COALESCE(SQ_VALU_MFMA_BUSY_CYCLES / (4 * scheduler_cycles), MfmaUtil / 100))
+    busy_shared: MIN(1, COALESCE(SQ_LDS_IDX_ACTIVE / scheduler_cycles, LdsUtil / 100, conflict_share / (1 - shared_efficiency)))
     # The address unit also counts as busy while it waits for the cache, so the L1's own look-ups are the limit.
     busy_l1: MIN(1, TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles)
     busy_l2: MIN(1, TCC_REQ_sum / (cycles * $total_l2_chan))
-    busy_dram: MIN(1, dram_load)
-    address_unit_busy: MIN(1, TA_TA_BUSY_sum / cu_cycles)
+    busy_dram: MIN(1, COALESCE(dram_load, one_way_load if one_way_load > 0.7 and duration_ns > 0 else None))
+    address_unit_busy: MIN(1, COALESCE(TA_TA_BUSY_sum / cu_cycles, MemUnitBusy / 100))
+    address_unit_stalled: MIN(1, COALESCE(TCP_TCP_TA_DATA_STALL_CYCLES_sum / cu_cycles, MemUnitStalled / 100))
 
     stall_issue: executing
     stall_pipe: COALESCE((busy_vector + busy_scalar + COALESCE(busy_tensor, 0)) * per_pipeline, not_issued)
@@ -128,12 +192,20 @@ quantities:
     stall_fetch: fetch_level * per_level
 
   byte:
-    shared_bytes: LDS_Per_Workgroup
+    shared_bytes: None if has_unseen_limit else LDS_Per_Workgroup
     scratch_bytes: Scratch_Per_Workitem
+    # The counters tell lanes of up to 4 bytes from wider ones, but not 8 bytes from 16.
+    access_bytes: 4 + MAX(0, MIN(48, access_width - 16)) / 4
+    # A look-up of the L1's tags serves up to 64 bytes.
+    load_bytes: 64 * TCP_TOTAL_CACHE_ACCESSES_sum * read_share
+    store_bytes: 64 * TCP_TOTAL_CACHE_ACCESSES_sum * (1 - read_share)
     l2_read_bytes: $line_bytes * TCP_TCC_READ_REQ_sum
-    l2_write_bytes: 64 * (TCP_TCC_WRITE_REQ_sum + l2_atomics)
-    dram_read_bytes: 128 * long_reads + 32 * short_reads + 64 * (fabric_reads - long_reads - short_reads)
-    dram_write_bytes: 64 * long_writes + 32 * (fabric_writes - long_writes)
+    l2_write_bytes: 64 * (TCP_TCC_WRITE_REQ_sum + COALESCE(l2_atomics, 0))
+    l2_bytes: l2_read_bytes + l2_write_bytes
+    dram_read_bytes: >-
+      COALESCE(128 * long_reads + 32 * short_reads + 64 * COALESCE(TCC_EA0_RDREQ_64B_sum, fabric_reads - long_reads - short_reads),
+      None if lost_long_reads else fetched_bytes)
+    dram_write_bytes: COALESCE(64 * long_writes + 32 * (fabric_writes - long_writes), 1024 * WRITE_SIZE, 1024 * WriteSize)
 
   byte/s:
     peak_dram_bytes: 1e9 * $hbmBandwidth
@@ -155,11 +227,14 @@ unsound:
   keeps: [duration_ns, cycles, multiprocessors, blocks, block_threads, warp_threads, warps_max, registers,
           warps_by_registers, warps_by_shared, warps_limit, shared_bytes, scratch_bytes]
 
+# The columns of `counters` that every dispatch has, whatever was collected.
+shape: [launch, Grid_Size, Workgroup_Size, LDS_Per_Workgroup, Scratch_Per_Workitem, Arch_VGPR, Accum_VGPR, SGPR]
+
 # Parents come first. A node of 0 is left out, unless it says keep_zero.
 tree:
   - node: wave_time
     label: Wave time
-    value: wave_time / wave_time
+    value: ROUND(executing + not_issued + not_ready, 0)
     details:
       - {text: "{} waves per busy CU", value: "ROUND(warps, 1)"}
       - {text: "room for {}", value: warps_limit}
@@ -269,7 +344,7 @@ checks:
       differently, as short dispatches do, so those trees are rough
   - when: wave_time == 0
     message: "{launches} have no tree: their wave-state counters are all 0"
-  - when: COALESCE(wave_time, -1) < 0
+  - when: COALESCE(wave_time, wave_percent, -1) < 0
     message: >-
       {launches} have no tree. To collect it: rocprofv3 --pmc SQ_WAVE_CYCLES SQ_ACTIVE_INST_ANY SQ_WAIT_INST_ANY
       SQ_WAIT_ANY -- PROGRAM; for a whole diagnosis: rocprof-compute profile -n NAME -- PROGRAM
@@ -286,8 +361,16 @@ checks:
     message: "{launches} have no duration, so their causes have no speedup"
   - when: wave_time > 0 and duration_ns > 0 and COALESCE(dram_read_bytes + busy_l1 + busy_shared + vmem_level, -1) < 0
     message: >-
-      {launches} lack some memory counters or level files, so their causes have no speedup. To collect them:
+      {launches} lack some memory counters or levels, so not every limit is known. To collect them:
       rocprof-compute profile -n NAME -- PROGRAM
+  - when: lost_long_reads and COALESCE(dram_read_bytes, -1) < 0 and COALESCE(fabric_reads, fetched_bytes, -1) >= 0
+    message: >-
+      the bytes that {launches} read from HBM are unknown: on this chip FETCH_SIZE and TCC_BUBBLE miss the reads of 128
+      bytes. To collect them: rocprofv3 --pmc TCC_EA0_RDREQ_32B_sum TCC_EA0_RDREQ_64B_sum TCC_EA0_RDREQ_128B_sum -- PROGRAM
+  - when: has_unseen_limit
+    message: >-
+      {launches} hold far fewer waves than their recorded registers and LDS allow, so their limit is taken from the
+      waves measured. rocprofv3's CSV leaves out dynamic LDS; its rocpd database has it
   - when: busy_tensor > 0.01 and matrix_flops == 0 and COALESCE(SQ_INSTS_VALU_MFMA_MOPS_I8, 0) == 0
     message: >-
       {launches} use the matrix pipe on a type that was not counted, so the roofline lacks that work. To collect FP8:

@@ -3,19 +3,18 @@
 operations: SUM(vector_flops + matrix_flops)
 timed_operations: SUM(vector_flops + matrix_flops if duration_ns > 0 else None) # for the rate
 
-# rocprof-compute's roofline counts 64 bytes for each L1 and L2 request, even where a line has 128. So does this one,
-# and so do the assumed peaks.
+# Each L1 and L2 request counts as a whole line, as in rocprof-compute from 3.7 on.
 levels:
-  L1: SUM(64 * TCP_TOTAL_CACHE_ACCESSES_sum)
-  L2: SUM(64 * (TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + l2_atomics))
+  L1: SUM($line_bytes * TCP_TOTAL_CACHE_ACCESSES_sum)
+  L2: SUM($line_bytes * (TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + l2_atomics))
   HBM: SUM(dram_read_bytes + dram_write_bytes)
 
 # In GB/s, or in Gop/s for those with a type. `measured` comes from roofline.csv; without it, `assumed` is drawn.
 # A type's peaks are drawn if -R names it, or else if `done` is a tenth of some kernel's operations.
 ceilings:
   - {label: HBM, measured: $HBMBw_empirical_peak, assumed: $hbmBandwidth}
-  - {label: L2, measured: $L2Bw_empirical_peak, assumed: $max_sclk / 1000 * $total_l2_chan * 64}
-  - {label: L1, measured: $L1Bw_empirical_peak, assumed: cu_gigacycles * 64}
+  - {label: L2, measured: $L2Bw_empirical_peak, assumed: $max_sclk / 1000 * $total_l2_chan * $line_bytes}
+  - {label: L1, measured: $L1Bw_empirical_peak, assumed: cu_gigacycles * $line_bytes}
   - {label: vector FP16, type: FP16, done: SUM(flops_fp16), measured: $FP16Flops_empirical_peak,
      assumed: cu_gigacycles * 256}
   - {label: vector BF16, type: BF16, measured: $BF16Flops_empirical_peak}

@@ -1,5 +1,5 @@
 # The built-in AMD panels, for all six architectures. docs/amd-panels.md describes the keys.
-# After a change, run `stallscope amd-split configs/amd/panels` to remake the folders beside this file.
+# The build splits this file into a folder for each architecture.
 
 layouts:
   range:
@@ -54,7 +54,10 @@ formulas:
   # gfx908 has a file of 256 registers for each kind; later chips share 512, in steps of 8.
   register_waves_per_simd:
     gfx908: 256 // MAX(Arch_VGPR, Accum_VGPR)
-    other: 512 // (8 * CEIL((Arch_VGPR + Accum_VGPR) / 8))
+    other: 512 // (8 * CEIL((${vgprs} + Accum_VGPR) / 8))
+  vgprs:
+    gfx950: Arch_VGPR * COALESCE($vgpr_scale, 1)
+    other: Arch_VGPR
   lds_capacity: {gfx950: 163840, other: 65536}
 
   valu:
@@ -89,12 +92,12 @@ formulas:
     gfx90a: TCC_EA_%%
     other: TCC_EA0_%%
   read_bytes_to_64: 64 * ${fabric RDREQ_sum} - 32 * ${fabric RDREQ_32B_sum}
-  # TCC_BUBBLE counts the reads of 128 bytes.
+  # TCC_BUBBLE counts the reads of 128 bytes, but is always 0 on gfx950.
   read_bytes:
     gfx908 gfx90a: ${read_bytes_to_64}
     gfx950: >-
-      COALESCE(32 * ${fabric RDREQ_32B_sum} + 64 * ${fabric RDREQ_64B_sum} + 128 * ${fabric RDREQ_128B_sum},
-      ${read_bytes_to_64} + 64 * TCC_BUBBLE_sum)
+      32 * ${fabric RDREQ_32B_sum} + 128 * ${fabric RDREQ_128B_sum} +
+      64 * COALESCE(${fabric RDREQ_64B_sum}, ${fabric RDREQ_sum} - ${fabric RDREQ_32B_sum} - ${fabric RDREQ_128B_sum})
     other: ${read_bytes_to_64} + 64 * TCC_BUBBLE_sum
   write_bytes: 32 * (${fabric WRREQ_sum} + ${fabric WRREQ_64B_sum})
   of_fabric_reads: 100 * RATIO(%%, ${fabric RDREQ_sum})
@@ -318,7 +321,7 @@ panels:
       metric:
         Vector registers:
           about: Usually the first thing to limit how many waves fit.
-          value: Arch_VGPR
+          value: ${vgprs}
           unit: per lane
           same_as: 701 VGPRs
         Accumulator registers:
