@@ -1,5 +1,4 @@
 // Evaluates configs/amd/model.yaml for each launch: the tree, the memory system, and what `diagnose` reads.
-#include "../read/pass.hpp"
 #include "analyzers.hpp"
 #include "scope.hpp"
 
@@ -133,9 +132,8 @@ public:
     void add_hand_picked() {
         constexpr std::size_t most = 24;
         std::vector<Column> counters = context_->table("counters").columns();
-        std::erase_if(counters, [](const Column& column) {
-            return column.name() == "launch" || std::ranges::find(shape_names, column.name()) != shape_names.end();
-        });
+        const std::vector<std::string> shape = model_["shape"].strings();
+        std::erase_if(counters, [&](const Column& column) { return std::ranges::count(shape, column.name()) != 0; });
         if (counters.empty() || counters.size() > most) {
             return;
         }

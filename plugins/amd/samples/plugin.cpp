@@ -1,8 +1,8 @@
 // A dispatch gets few PC samples, so those of a kernel are pooled, on the launch that represents it.
-#include "analyzers.hpp"
 #include "scope.hpp"
 
 #include <stallscope/kernels.hpp>
+#include <stallscope/plugin.hpp>
 
 #include <fmt/core.h>
 
@@ -250,6 +250,13 @@ private:
 
 } // namespace
 
+/// Counts PC samples by source line and instruction.
+class Sampling : public Analyzer {
+public:
+    static Spec spec();
+    void analyze(Context& context) override;
+};
+
 Spec Sampling::spec() {
     return {.name = "amd-samples",
             .help = "Counts AMD's PC samples by source line and instruction",
@@ -274,3 +281,5 @@ void Sampling::analyze(Context& context) {
 }
 
 } // namespace stallscope::amd
+
+STALLSCOPE_PLUGINS(stallscope::amd::Sampling)

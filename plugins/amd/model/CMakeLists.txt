@@ -1,0 +1,1 @@
+bundled_plugin(amd-topdown analyzers SOURCES charts.cpp plugin.cpp topdown.cpp LIBRARIES amd-names)

@@ -1,0 +1,3 @@
+#include "analyzers.hpp"
+
+STALLSCOPE_PLUGINS(stallscope::amd::TopDown, stallscope::amd::Charts)

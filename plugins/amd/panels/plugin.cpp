@@ -1,0 +1,3 @@
+#include "analyzers.hpp"
+
+STALLSCOPE_PLUGINS(stallscope::amd::Select, stallscope::amd::Panels, stallscope::amd::Compare)

@@ -1,0 +1,1 @@
+bundled_plugin(amd-samples analyzers SOURCES plugin.cpp LIBRARIES amd-names)
