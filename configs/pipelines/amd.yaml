@@ -80,7 +80,7 @@ analyze:
     list_nodes: "${list_nodes}"
     time_unit: "${time_unit}"
     decimal: "${decimal}"
-    save_dfs: "${save_dfs}"
+    blocks: "${block}"
   - {use: amd-panels, if: list_metrics, list: true, config_dir: "${config_dir}", blocks: "${block}",
      include_cols: "${include_cols}"}
   - use: amd-panels
@@ -94,7 +94,7 @@ analyze:
     compared: "${compare}"
     time_unit: "${time_unit}"
     decimal: "${decimal}"
-    save_dfs: "${save_dfs}"
+    cells: "${save_dfs}"
   - {use: amd-topdown, unless: *listing, max_launches: "${max_launches}"}
   - {use: amd-charts, unless: *listing, roofline_types: "${roofline_data_type}"}
   - {use: amd-samples, unless: *listing, sort: "${pc_sampling_sorting_type}", kernels: "${kernels}"}
@@ -103,6 +103,9 @@ analyze:
   - {use: diagnose, unless: *listing, rules: "${rules}", explain: "${explain}"}
   - {use: amd-compare, if: compare, unless: *listing, blocks: "${block}", decimal: "${decimal}"}
   - {use: trace-join, if: timeline, unless: *listing}
+
+report:
+  - {use: amd-tables, if: save_dfs, path: "${save_dfs}", decimal: "${decimal}"}
 
 main_table: metrics
 plain_output: {use: text}

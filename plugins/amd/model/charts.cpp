@@ -83,8 +83,7 @@ public:
                                .set("y", "rate")
                                .set("label", "label")
                                .set("series", "level")
-                               .set("ceilings", "machine_ceilings")
-                               .set("note", "As in rocprof-compute, each L1 and L2 request counts as 64 bytes."));
+                               .set("ceilings", "machine_ceilings"));
         }
     }
 

@@ -41,10 +41,11 @@ class Model {
 public:
     Model(Context& context, const Names& names, const Node& model)
         : context_(&context), model_(model), rows_(rows_to_explain(context)), scope_(names, &rows_),
-          launch_(names.column("launch")), unsound_(scope_.evaluate(model.required("unsound").required("when"))) {}
+          launch_(names.column("launch")), filled_in_(names.column("filled_in")), unsound_(scope_.evaluate(model.required("unsound").required("when"))) {}
 
     void add_quantities() {
         Rows rows("quantities", {{"launch", Type::int64}});
+        rows.describe("machine", "amd");
         for (std::size_t at = 0; at < rows_.size(); ++at) {
             rows.add(launch(at));
         }
@@ -78,13 +79,14 @@ public:
         const std::vector<Item> nodes = items(model_["tree"]);
         for (std::size_t at = 0; at < rows_.size(); ++at) {
             std::set<std::string_view> present{""};
+            const bool is_filled_in = filled_in_.number(rows_[at]) > 0;
             for (const Item& node : nodes) {
                 const double value = if_sound(node.value, at);
                 const std::string_view parent = node.source["parent"].text();
                 if ((value > 0 || (value == 0 && node.source["keep_zero"].flag())) && present.contains(parent)) {
                     present.insert(node.source["node"].text());
                     rows.add(launch(at), node.source["node"].text(), unless_empty(parent), node.source["label"].text(),
-                             value, "share", node.source["basis"].text("measured"), unless_empty(detail(node, at)));
+                             value, "share", is_filled_in ? "assumed" : node.source["basis"].text("measured"), unless_empty(detail(node, at)));
                 }
             }
         }
@@ -134,15 +136,20 @@ public:
         std::vector<Column> counters = context_->table("counters").columns();
         const std::vector<std::string> shape = model_["shape"].strings();
         std::erase_if(counters, [&](const Column& column) { return std::ranges::count(shape, column.name()) != 0; });
-        if (counters.empty() || counters.size() > most) {
+        if (counters.size() > most) {
             return;
         }
         Rows rows("collected",
                   {{"launch", Type::int64}, {"counter", Type::text}, {"value", Type::real, "", "measured"}});
         for (std::size_t at = 0; at < rows_.size(); ++at) {
             for (const Column& counter : counters) {
-                rows.add(launch(at), counter.name(), counter.number(rows_[at]));
+                if (counter.has(rows_[at])) {
+                    rows.add(launch(at), counter.name(), counter.number(rows_[at]));
+                }
             }
+        }
+        if (rows.size() == 0) {
+            return;
         }
         context_->append(rows);
         context_->show(View("table", "collected", "collected", "Counters")
@@ -210,6 +217,7 @@ private:
     std::vector<std::size_t> rows_;
     Scope scope_;
     Column launch_;
+    Column filled_in_;
     Value unsound_;
 };
 

@@ -2,6 +2,9 @@
 
 #include <stallscope/numbers.hpp>
 
+#include <map>
+#include <set>
+
 namespace stallscope::amd {
 namespace {
 
@@ -17,21 +20,53 @@ bool is_hardware_counter(std::string_view name) {
     return std::any_of(blocks.begin(), blocks.end(), [&](const char* block) { return name.starts_with(block); });
 }
 
-} // namespace
+using Machine = std::optional<std::int64_t>;
 
-std::string_view system_text(const Context& context, std::string_view name) {
-    const Table system = context.table("system");
+Machine first_machine(const Context& context) {
+    const Machine first = context.table("launches")["machine"].integer(0);
+    return first ? first : context.table("system")["machine"].integer(0);
+}
+
+std::string_view text_of(const Table& system, Machine machine, std::string_view name) {
     const Column names = system["name"];
+    const Column machines = system["machine"];
     for (std::size_t row = 0; row < system.rows(); ++row) {
-        if (names.text(row) == name) {
+        if (names.text(row) == name && machines.integer(row) == machine) {
             return system["value"].text(row);
         }
     }
     return {};
 }
 
-Names::Names(const Context& context, bool prefer_likely)
-    : rows_(context.table("launches").rows()), has_level_files_(context.table("pass_counters")) {
+TextMap<double> figures_of(const Context& context, Machine machine, bool corrected) {
+    TextMap<double> figures;
+    const Table system = context.table("system");
+    const Column names = system["name"];
+    const Column machines = system["machine"];
+    const Column values = system["value"];
+    const Column likely = corrected ? system["likely"] : Column();
+    for (std::size_t row = 0; row < system.rows(); ++row) {
+        if (machines.integer(row) == machine) {
+            const std::string_view value = likely.has(row) ? likely.text(row) : values.text(row);
+            figures.emplace(std::string("$").append(names.text(row)), parse_number(value).value_or(absent_number));
+        }
+    }
+    const Node architecture = context.config("amd", "architectures.yaml")[text_of(system, machine, "gpu_arch")];
+    for (const Node constant : architecture["constants"]) {
+        figures.emplace(std::string("$").append(constant.key()), constant.number());
+    }
+    return figures;
+}
+
+} // namespace
+
+std::string_view system_text(const Context& context, std::string_view name) {
+    return text_of(context.table("system"), first_machine(context), name);
+}
+
+Names::Names(const Context& context, bool corrected)
+    : rows_(context.table("launches").rows()), has_level_files_(context.table("pass_counters")),
+      figures_(figures_of(context, first_machine(context), corrected)) {
     for (const char* name : {"counters", "pass_counters", "launches"}) {
         const Table table = context.table(name);
         if (table && table.rows() != rows_) {
@@ -43,23 +78,31 @@ Names::Names(const Context& context, bool prefer_likely)
             has_counters_ = has_counters_ || is_hardware_counter(column.name());
         }
     }
-    const Table system = context.table("system");
-    const Column names = system["name"];
-    const Column values = system["value"];
-    const Column likely = prefer_likely ? system["likely"] : Column();
-    for (std::size_t row = 0; row < system.rows(); ++row) {
-        const std::string_view value = likely.has(row) ? likely.text(row) : values.text(row);
-        figures_.emplace(std::string("$").append(names.text(row)), parse_number(value).value_or(absent_number));
-    }
-    const Node architecture = context.config("amd", "architectures.yaml")[system_text(context, "gpu_arch")];
-    for (const Node constant : architecture["constants"]) {
-        figures_.emplace(std::string("$").append(constant.key()), constant.number());
-    }
     define(context.config("amd", "variables.yaml"));
+}
+
+void Names::vary_by_machine(const Context& context) {
+    const Column machine = context.table("launches")["machine"];
+    std::map<Machine, TextMap<double>> machines;
+    std::set<std::string> names;
+    for (std::size_t row = 0; row < machine.size(); ++row) {
+        if (const auto [own, is_new] = machines.try_emplace(machine.integer(row)); is_new) {
+            own->second = figures_of(context, own->first, true);
+            std::ranges::for_each(own->second, [&](const auto& figure) { names.insert(figure.first); });
+        }
+    }
+    for (const std::string& name : machines.size() > 1 ? names : std::set<std::string>()) {
+        ColumnBuilder& column = varying_.emplace_back(Field{name});
+        for (std::size_t row = 0; row < rows_; ++row) {
+            column.push(machines[machine.integer(row)].try_emplace(name, absent_number).first->second);
+        }
+        columns_.emplace(name, column.view());
+    }
 }
 
 Names Names::for_model(const Context& context) {
     Names names(context, true);
+    names.vary_by_machine(context);
     const Node model = context.config("amd", "model.yaml");
     names.define(model["terms"]);
     for (const Node of_one_unit : model["quantities"]) {
@@ -115,21 +158,32 @@ std::string Scope::lacking(const Expression& expression, const Value& value, std
 }
 
 Operand Scope::look_up(std::string_view name, std::string_view level) {
+    if (const Column column = names_->column(column_name(name, level))) {
+        return selected(column);
+    }
     if (const auto figure = names_->figures_.find(name); figure != names_->figures_.end()) {
         return figure->second;
-    }
-    if (const Column column = names_->column(level.empty() ? name : column_name(name, level))) {
-        return selected(column);
     }
     const Value* value = worked_out(name, level);
     return value != nullptr ? value->operand() : Operand();
 }
 
+/// A level's sum is `LEVEL_ACCUM` among the other counters, or is in a level file. Panels of any age find either.
 std::string Scope::column_name(std::string_view name, std::string_view level) const {
-    if (!level.empty() && names_->has_level_files_) {
-        return std::string(level).append(".").append(name);
+    constexpr std::string_view suffix = "_ACCUM";
+    if (name.ends_with(suffix)) {
+        std::string in_file = std::string(name.substr(0, name.size() - suffix.size())).append(".").append(level_counter);
+        return names_->column(in_file) ? in_file : std::string(name);
     }
-    return !level.empty() && name == level_counter ? std::string(level).append("_ACCUM") : std::string(name);
+    if (level.empty()) {
+        return std::string(name);
+    }
+    std::string in_file = std::string(level).append(".").append(name);
+    std::string sum = std::string(level).append(suffix);
+    if (names_->column(in_file) || (names_->has_level_files_ && !names_->column(sum))) {
+        return in_file;
+    }
+    return name == level_counter ? sum : std::string(name);
 }
 
 const Value* Scope::worked_out(std::string_view name, std::string_view level) {

@@ -4,9 +4,11 @@
 #include <stallscope/context.hpp>
 #include <stallscope/formulas.hpp>
 
+#include <list>
+
 namespace stallscope::amd {
 
-/// A figure of the `system` table as text, or empty.
+/// A figure of the `system` table as text, or empty. Where the GPUs differ, it is that of the first launch.
 std::string_view system_text(const Context& context, std::string_view name);
 
 inline std::optional<std::string_view> unless_empty(std::string_view text) {
@@ -16,9 +18,9 @@ inline std::optional<std::string_view> unless_empty(std::string_view text) {
 /// The names that expressions may use on one input. It does not change once built, so threads may share it.
 class Names {
 public:
-    /// With the machine as the capture describes it, right or wrong.
-    static Names for_panels(const Context& context) { return {context, false}; }
-    /// With likely figures in place of suspect ones, and the formulas of configs/amd/model.yaml.
+    /// With the figures of the first launch's GPU: corrected, or as the capture has them.
+    static Names for_panels(const Context& context, bool corrected) { return {context, corrected}; }
+    /// With the corrected figures of each launch's own GPU, and the formulas of configs/amd/model.yaml.
     static Names for_model(const Context& context);
 
     void define(const std::string& name, std::string_view formula);
@@ -35,13 +37,15 @@ public:
 private:
     friend class Scope;
 
-    Names(const Context& context, bool prefer_likely);
+    Names(const Context& context, bool corrected);
+    void vary_by_machine(const Context& context);
 
     std::size_t rows_;
     bool has_counters_ = false;
     bool has_level_files_;
     TextMap<Column> columns_;
     TextMap<double> figures_;
+    std::list<ColumnBuilder> varying_; ///< the figures in which the GPUs differ
     TextMap<Expression> formulas_;
 };
 

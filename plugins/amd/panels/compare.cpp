@@ -100,6 +100,20 @@ void show(Context& context, const Table& comparison, std::string_view baseline) 
     }
 }
 
+/// The inputs are alternatives, which the summary must not add up.
+void mark_runs(Context& context) {
+    const Column input = context.table("launches")["input"];
+    Rows runs("launches", {{"run", Type::int64, "id"}});
+    std::size_t run = 0;
+    for (std::size_t row = 0; row < input.size(); ++row) {
+        run += row > 0 && input.code(row) != input.code(row - 1) ? 1 : 0;
+        runs.add(run);
+    }
+    if (run > 0) {
+        context.set_columns(runs);
+    }
+}
+
 } // namespace
 
 Spec Compare::spec() {
@@ -113,6 +127,7 @@ Spec Compare::spec() {
 }
 
 void Compare::analyze(Context& context) {
+    mark_runs(context);
     const Metrics metrics(context.table("metrics"));
     const std::vector<Run> runs = metrics.runs();
     if (runs.size() < 2) {

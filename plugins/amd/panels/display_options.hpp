@@ -1,8 +1,7 @@
-// The options of rocprof-compute that say how its tables are printed and saved.
+// The options of rocprof-compute that say how its tables are printed.
 #pragma once
 
 #include <stallscope/context.hpp>
-#include <stallscope/output.hpp>
 #include <stallscope/spec.hpp>
 
 #include <fmt/core.h>
@@ -12,13 +11,31 @@ namespace stallscope::amd {
 /// The lists of kernels and dispatches, and the machine, come after every panel.
 inline constexpr int run_section_order = 100000;
 
+/// The items of --block, however they were separated.
+inline std::vector<std::string> blocks_of(const Context& context) {
+    std::vector<std::string> blocks;
+    for (const std::string& typed : context.option("blocks").strings()) {
+        for (const std::string_view block : split(typed, ',')) {
+            if (!trim(block).empty()) {
+                blocks.emplace_back(trim(block));
+            }
+        }
+    }
+    return blocks;
+}
+
+/// Whether --block names a table of panel 0 or 1, such as "0.2", or its panel.
+inline bool asks_for(const Context& context, std::string_view table) {
+    return std::ranges::any_of(blocks_of(context),
+                               [&](const std::string& block) { return block == table || block == table.substr(0, 1); });
+}
+
 class DisplayOptions {
 public:
     /// Adds them to a plugin's own.
     static std::vector<Option> with(std::vector<Option> options) {
         options.push_back({"time_unit", "text", "The unit of times", "ns", {"s", "ms", "us", "ns"}});
         options.push_back({"decimal", "integer", "Decimals printed", 2});
-        options.push_back({"save_dfs", "path", "A folder for a rounded CSV file of each table"});
         return options;
     }
 
@@ -35,31 +52,6 @@ public:
         const double small_unit = unit == "us" ? 1e3 : 1;
         const double unit_below_seconds = unit == "ms" ? 1e6 : small_unit;
         return nanoseconds / (unit == "s" ? 1e9 : unit_below_seconds);
-    }
-
-    bool saves() const { return static_cast<bool>(context_->option("save_dfs")); }
-    std::string rounded(double value) const {
-        return std::isnan(value) ? "" : fmt::format("{:.{}f}", value, decimals());
-    }
-
-    /// Writes a file named like 7.1_Wavefront_Launch_Stats.csv. Of several inputs, each gets a numbered folder.
-    void save(std::string_view id, std::string_view title, const std::vector<std::vector<std::string>>& rows) const {
-        std::string name = fmt::format("{}_{}.csv", id, title);
-        std::replace_if(name.begin(), name.end(), [](char c) { return is_space(c) || c == '/' || c == '\\'; }, '_');
-        std::string folder = context_->option("save_dfs").string();
-        if (context_->setting("input_count").integer(1) > 1) {
-            folder += fmt::format("/{}", context_->setting("input_index").integer());
-        }
-        std::string text;
-        for (std::vector<std::string> row : rows) {
-            for (std::string& cell : row) {
-                if (cell.find_first_of(",\"\r\n") != std::string::npos) {
-                    cell = fmt::format("\"{}\"", replace_all(cell, "\"", "\"\""));
-                }
-            }
-            text += join(row, ",") + "\n";
-        }
-        Output(*context_, folder + "/" + name).write(text);
     }
 
 private:

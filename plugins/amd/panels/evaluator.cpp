@@ -97,28 +97,35 @@ private:
 };
 
 /// The whole run, then each of the busiest kernels. A dispatch that -d names twice comes twice.
-std::vector<Evaluation> plan(const Context& context) {
+std::vector<Evaluation> plan(Context& context) {
     const Table launches = context.table("launches");
     const Column repeats = launches["repeats"];
-    const auto with_repeats = [&](const std::vector<std::size_t>& rows) {
+    const Column machine = launches["machine"];
+    const auto counted = [&](const std::vector<std::size_t>& rows) {
         std::vector<std::size_t> repeated;
         for (const std::size_t row : rows) {
-            repeated.insert(repeated.end(), static_cast<std::size_t>(repeats.integer(row).value_or(1)), row);
+            const auto times = machine.integer(row) == machine.integer(0) ? repeats.integer(row).value_or(1) : 0;
+            repeated.insert(repeated.end(), static_cast<std::size_t>(times), row);
         }
         return repeated;
     };
     std::vector<Evaluation> evaluations(1);
-    if (repeats) {
+    if (repeats || machine) {
         std::vector<std::size_t> all(launches.rows());
         std::iota(all.begin(), all.end(), 0);
-        evaluations[0].rows = with_repeats(all);
+        evaluations[0].rows = counted(all);
+        if (std::ranges::any_of(all, [&](std::size_t row) { return machine.integer(row) != machine.integer(0); })) {
+            context.warn("", "the GPUs differ, so the panels cover only those like the first launch's. --gpu-id or "
+                             "--nodes picks others");
+        }
     }
     const std::int64_t most = context.option("kernels").integer();
     for (const KernelGroup& group : most > 0 ? group_kernels(launches) : std::vector<KernelGroup>()) {
-        if (static_cast<std::int64_t>(evaluations.size()) <= most) {
+        std::vector<std::size_t> rows = counted(group.rows);
+        if (std::cmp_less_equal(evaluations.size(), most) && !rows.empty()) {
             const bool is_whole_run = group.rows.size() == launches.rows();
             evaluations.push_back({group.name, launches["launch"].integer(group.representative),
-                                   is_whole_run ? evaluations[0].rows : with_repeats(group.rows)});
+                                   is_whole_run ? evaluations[0].rows : std::move(rows)});
         }
     }
     return evaluations;
@@ -138,22 +145,20 @@ void evaluate(Context& context, const Names& names, const std::vector<PanelTable
     });
 }
 
-std::vector<std::string> blocks_of(const Context& context) {
-    std::vector<std::string> blocks;
-    for (const std::string& typed : context.option("blocks").strings()) {
-        for (const std::string_view block : split(typed, ',')) {
-            if (!trim(block).empty()) {
-                blocks.emplace_back(trim(block));
-            }
-        }
-    }
-    return blocks;
-}
-
-/// Panels 0 and 1 are the run's own tables, and 4 and 21 are drawn by other analyzers.
-bool is_built_in_block(const std::string& block) {
+/// Why a block that matches no metric prints nothing, or empty for the run's own tables.
+std::string why_not_printed(const Context& context, const std::string& block) {
     const std::string_view panel = std::string_view(block).substr(0, block.find('.'));
-    return panel == "0" || panel == "1" || panel == "4" || panel == "21";
+    if (block == "0" || block == "0.1" || block == "0.2" || block == "1" || block == "1.1") {
+        return {};
+    }
+    if (panel == "4" && context.option("config_dir")) {
+        return "panel 4 of these files is the roofline, which has no table. Draw it with -o roofline.svg --view kernel-roofline";
+    }
+    if (panel == "21") {
+        return context.table("pc_samples") ? "" : "panel 21 is that of PC samples, and this capture has none";
+    }
+    return fmt::format("there is no panel, table or metric \"{}\"; --list-metrics {} lists them", block,
+                       system_text(context, "gpu_arch"));
 }
 
 void keep_blocks(Context& context, std::vector<PanelTable>& tables, const std::vector<std::string>& blocks) {
@@ -162,10 +167,8 @@ void keep_blocks(Context& context, std::vector<PanelTable>& tables, const std::v
             return std::any_of(table.metrics.begin(), table.metrics.end(),
                                [&](const Metric& metric) { return is_in_blocks(table, metric, {block}); });
         });
-        if (!known && !is_built_in_block(block)) {
-            context.warn("--block",
-                         fmt::format("there is no panel, table or metric \"{}\"; --list-metrics {} lists them", block,
-                                     system_text(context, "gpu_arch")));
+        if (const std::string why = known ? "" : why_not_printed(context, block); !why.empty()) {
+            context.warn("--block", why);
         }
     }
     for (PanelTable& table : tables) {
@@ -218,32 +221,41 @@ Spec Panels::spec() {
                  {"cols", "integer[]", "The columns to print, by position from 0"},
                  {"include_cols", "text[]", "Description adds what each metric means"},
                  {"compared", "bool", "Leave the printing of several inputs to amd-compare", false},
+                 {"cells", "path", "Where amd-tables will save the tables; with it, panel_cells is filled"},
                  {"list", "bool", "List the metrics instead of evaluating them", false}}),
             .needs = {"system"},
-            .makes = {"metrics", "metric_list"}};
+            .makes = {"metrics", "metric_list", "panel_cells"}};
 }
 
 void Panels::analyze(Context& context) {
-    Names names = Names::for_panels(context);
+    // AMD's own panels are for repeating its figures, so they take the machine as the capture describes it.
+    Names names = Names::for_panels(context, !context.option("config_dir"));
     const std::string arch(system_text(context, "gpu_arch"));
     const bool lists = context.option("list").flag();
     const std::vector<std::string> blocks = blocks_of(context);
-    const bool wants_system = std::find(blocks.begin(), blocks.end(), "1") != blocks.end();
     if (!lists) {
         context.show(View("table", "system", "system", "1.1 System")
                          .per_input()
                          .set("section", "Run")
                          .set("order", run_section_order + 2)
-                         .set("headline", wants_system)
+                         .set("headline", asks_for(context, "1.1"))
                          .list("columns", {"name", "value", "basis", "likely"}));
     }
     if (!lists && (!names.has_counters() || names.rows() == 0)) {
+        if (!std::ranges::all_of(blocks, [&](const auto& block) { return why_not_printed(context, block).empty(); })) {
+            context.warn("--block", "panels need the hardware's own counters, and this capture has none. To collect "
+                                    "them: rocprof-compute profile -n NAME -- PROGRAM");
+        }
         return;
     }
     if (arch.empty()) {
         context.warn("",
                      "found no sysinfo.csv or agent_info.csv beside it, so there are no panels. Describe the GPU with "
                      "--specs-correction gpu_arch:gfx942,cu_per_gpu:304,num_xcd:8,...");
+        return;
+    }
+    if (!lists && blocks.empty() && !context.option("config_dir") && !context.config("amd", "architectures.yaml")[arch]) {
+        context.note("", fmt::format("there are no built-in panels or peaks for {}; --config-dir takes AMD's panels", arch));
         return;
     }
     const std::vector<std::string> files = find_panel_files(context, context.option("config_dir").string(), arch);
@@ -259,8 +271,8 @@ void Panels::analyze(Context& context) {
     write_metrics(context, tables, evaluations);
     show_metrics(context, tables, blocks);
     note_missing_counters(context, evaluations.front());
-    if (DisplayOptions(context).saves()) {
-        save_metrics(context, tables, evaluations.front());
+    if (context.option("cells")) {
+        write_cells(context, tables, evaluations.front());
     }
 }
 

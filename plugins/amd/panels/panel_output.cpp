@@ -133,33 +133,6 @@ void show_peaks(Context& context, const std::vector<PanelTable>& tables) {
     }
 }
 
-std::vector<std::string> saved_row(Context& context, const PanelTable& table, const Metric& metric,
-                                   const std::vector<Figure>& figures) {
-    const DisplayOptions display(context);
-    const Scaled scaled(display, metric, normal_unit(context));
-    std::vector<std::string> row{metric.name};
-    auto figure = figures.begin();
-    for (std::size_t at = 0; at < table.headings.size(); ++at) {
-        if (table.headings[at].is_text) {
-            row.push_back(table.headings[at].is_unit ? scaled.unit() : metric.cells[at].source);
-            continue;
-        }
-        for (std::size_t count = table.is_box ? box_titles.size() : 1; count > 0; --count) {
-            row.push_back(display.rounded(scaled.value(*figure++)));
-        }
-    }
-    return row;
-}
-
-void save_system(Context& context) {
-    const Table system = context.table("system");
-    std::vector<std::vector<std::string>> rows{{"Name", "Info"}};
-    for (std::size_t row = 0; row < system.rows(); ++row) {
-        rows.push_back({system["name"].string(row), system["value"].string(row)});
-    }
-    DisplayOptions(context).save("1.1", "System Info", rows);
-}
-
 } // namespace
 
 std::vector<std::string> figure_titles(const PanelTable& table) {
@@ -239,32 +212,39 @@ void show_metrics(Context& context, const std::vector<PanelTable>& tables, const
     show_peaks(context, tables);
 }
 
-void save_metrics(Context& context, const std::vector<PanelTable>& tables, const Evaluation& whole_run) {
+void write_cells(Context& context, const std::vector<PanelTable>& tables, const Evaluation& whole_run) {
+    const DisplayOptions display(context);
     const bool described = includes_descriptions(context);
+    Rows rows("panel_cells", {{"table_id", Type::int64, "id"}, {"table_title", Type::text}, {"row", Type::int64, "id"},
+                              {"column", Type::text}, {"value", Type::real, "", "derived"}, {"text", Type::text}, {"input", Type::text}});
     for (std::size_t at = 0; at < tables.size(); ++at) {
         const PanelTable& table = tables[at];
-        std::vector<std::vector<std::string>> rows;
-        const auto add = [&](const std::vector<std::string>& cells, std::string_view description) {
-            std::vector<std::string>& row = rows.emplace_back();
-            for (std::size_t column = 0; column < cells.size(); ++column) {
-                if (is_picked(context, column)) {
-                    row.push_back(cells[column]);
+        const std::vector<Heading> headings = printed_headings(table);
+        for (std::size_t row = 0; row < table.metrics.size(); ++row) {
+            const Metric& metric = table.metrics[row];
+            const Scaled scaled(display, metric, normal_unit(context));
+            std::size_t position = 0;
+            const auto add = [&](std::string_view column, double value, std::string_view text) {
+                if (column == "Description" || is_picked(context, position++)) {
+                    rows.add(table.id, table.title, row, column, value, unless_empty(text));
+                }
+            };
+            add(table.name_heading, absent_number, metric.name);
+            auto figure = whole_run.tables[at][row].begin();
+            for (const Heading& heading : headings) {
+                const auto cell = std::ranges::find(table.headings, heading.title, &Heading::title) - table.headings.begin();
+                if (!heading.is_text) {
+                    add(heading.title, scaled.value(*figure++), "");
+                } else {
+                    add(heading.title, absent_number, heading.is_unit ? scaled.unit() : metric.cells[static_cast<std::size_t>(cell)].source);
                 }
             }
-            row.insert(row.end(), described ? 1 : 0, std::string(description));
-        };
-        std::vector<std::string> header{table.name_heading};
-        for (const Heading& heading : printed_headings(table)) {
-            header.push_back(heading.title);
+            if (described) {
+                add("Description", absent_number, metric.description);
+            }
         }
-        add(header, "Description");
-        for (std::size_t position = 0; position < table.metrics.size(); ++position) {
-            const Metric& metric = table.metrics[position];
-            add(saved_row(context, table, metric, whole_run.tables[at][position]), metric.description);
-        }
-        DisplayOptions(context).save(table.dotted_id(), table.title, rows);
     }
-    save_system(context);
+    context.append(rows);
 }
 
 void list_metrics(Context& context, const std::vector<PanelTable>& tables) {

@@ -1,4 +1,4 @@
-// Evaluated panels as the `metrics` table, its views, and rocprof-compute's saved files.
+// Evaluated panels as the `metrics` table, and its views.
 #pragma once
 
 #include "panels.hpp"
@@ -27,7 +27,8 @@ std::vector<std::string> figure_titles(const PanelTable& table);
 
 void write_metrics(Context& context, const std::vector<PanelTable>& tables, const std::vector<Evaluation>& evaluations);
 void show_metrics(Context& context, const std::vector<PanelTable>& tables, const std::vector<std::string>& blocks);
-void save_metrics(Context& context, const std::vector<PanelTable>& tables, const Evaluation& whole_run);
+/// Fills `panel_cells`: the tables as they are printed, text and all.
+void write_cells(Context& context, const std::vector<PanelTable>& tables, const Evaluation& whole_run);
 void list_metrics(Context& context, const std::vector<PanelTable>& tables);
 
 } // namespace stallscope::amd

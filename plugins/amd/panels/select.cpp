@@ -169,9 +169,6 @@ void write_top_kernels(Context& context, const std::vector<TopKernel>& kernels) 
                               {"median_" + unit},
                               {"percent"},
                               {"input", Type::text}});
-    const auto timed = [&](const char* name) { return fmt::format("{}({})", name, unit); };
-    std::vector<std::vector<std::string>> saved{
-        {"Kernel_Name", "Count", timed("Sum"), timed("Mean"), timed("Median"), "Pct"}};
     double total = 0;
     std::for_each(kernels.begin(), kernels.end(), [&](const TopKernel& kernel) { total += kernel.total; });
     for (const TopKernel& kernel : kernels) {
@@ -181,23 +178,8 @@ void write_top_kernels(Context& context, const std::vector<TopKernel>& kernels) 
         const double middle = display.in_time_unit(quantile(known, 0.5));
         const double percent = kernel.total / total * 100;
         rows.add(rows.size(), kernel.name, kernel.durations.size(), sum, mean, middle, percent);
-        saved.push_back({kernel.name, std::to_string(kernel.durations.size()), display.rounded(sum),
-                         display.rounded(mean), display.rounded(middle), display.rounded(percent)});
     }
     context.append(rows);
-    if (display.saves()) {
-        display.save("0.1", "Top Kernels", saved);
-    }
-}
-
-void save_dispatches(Context& context) {
-    const Table launches = context.table("launches");
-    const std::array columns{launches["dispatch"], launches["kernel"], launches["gpu_id"]};
-    std::vector<std::vector<std::string>> saved{{"Dispatch_ID", "Kernel_Name", "GPU_ID"}};
-    for (std::size_t row = 0; row < launches.rows(); ++row) {
-        saved.push_back({columns[0].string(row), columns[1].string(row), columns[2].string(row)});
-    }
-    DisplayOptions(context).save("0.2", "Dispatch List", saved);
 }
 
 void write_nodes(Context& context) {
@@ -222,17 +204,17 @@ void show_tables(Context& context) {
     const DisplayOptions display(context);
     const std::string unit = display.time_unit();
     const bool listing = context.option("list_stats").flag();
-    const auto show = [&](View view) {
-        view.per_input().set("section", "Run").set("headline", listing);
+    const auto show = [&](std::string_view id, View view) {
+        view.per_input().set("section", "Run").set("headline", listing || asks_for(context, id));
         context.show(listing ? view : view.set("limit", context.option("max_stat_num").integer()));
     };
-    show(View("table", "top-kernels", "top_kernels", "0.1 Top kernels")
+    show("0.1", View("table", "top-kernels", "top_kernels", "0.1 Top kernels")
              .set("order", run_section_order)
              .set("decimals", display.decimals())
              .list("columns",
                    {"position", "kernel", "count", "sum_" + unit, "mean_" + unit, "median_" + unit, "percent"})
              .set("titles", Json::object().set("position", "-k")));
-    show(View("table", "dispatches", "launches", "0.2 Dispatches")
+    show("0.2", View("table", "dispatches", "launches", "0.2 Dispatches")
              .set("order", run_section_order + 1)
              .list("columns", {"dispatch", "kernel", "gpu_id", "duration_ns"})
              .set("titles", Json::object().set("dispatch", "-d")));
@@ -267,6 +249,7 @@ Spec Select::spec() {
                  {"kernel_verbose", "integer",
                   "Demangle names, and cut template arguments this deep; 5 changes nothing", 5},
                  {"max_stat_num", "integer", "Rows printed of the kernels and dispatches", 10},
+                 {"blocks", "text[]", "0, 0.1 or 0.2 prints the kernels and dispatches"},
                  {"list_stats", "bool", "Print all kernels and dispatches", false},
                  {"list_nodes", "bool", "Print the node folders", false}}),
             .needs = {"launches"},
@@ -294,9 +277,6 @@ void Select::analyze(Context& context) {
     show_tables(context);
     if (context.option("list_nodes").flag()) {
         write_nodes(context);
-    }
-    if (DisplayOptions(context).saves()) {
-        save_dispatches(context);
     }
 }
 

@@ -93,7 +93,9 @@ BOOST_AUTO_TEST_CASE(roofline_points_match) {
             BOOST_TEST(trim(ours["kernel"].text()) == trim(point.at("kernel")));
             BOOST_TEST(ours["rate"].number() / 1e9 == std::stod(point.at("gflops")),
                        boost::test_tools::tolerance(1e-9));
-            BOOST_TEST(agrees(ours["intensity"].string("0"), point.at(level)), level);
+            // Until 3.7, rocprof-compute took MI300's lines of 128 bytes for 64.
+            const double lines = name.starts_with("mi3") && std::string_view(level) != "ai_hbm" ? 2 : 1;
+            BOOST_TEST(lines * ours["intensity"].number(0) == std::stod(point.at(level)), boost::test_tools::tolerance(1e-9));
         }
     }
 }
@@ -185,13 +187,30 @@ BOOST_AUTO_TEST_CASE(pc_samples_by_address_match_and_keep_the_first_instruction)
 
 BOOST_AUTO_TEST_CASE(the_fp8_gemm_has_bank_conflicts_and_a_wrong_die_count) {
     const Results results = results_of({"analyze", amd("workloads/mi325x_gemm_fp8")});
-    BOOST_TEST(results.says("--specs-correction num_xcd:8"));
+    BOOST_TEST(results.says("corrected num_xcd from 1 to 8"));
     const Node first = results.row("findings", {{"launch", "2"}, {"rank", "1"}});
     BOOST_TEST(first["cause"].text() == "bank-conflicts");
     BOOST_TEST(contains(first["evidence"].text(), "84%"));
     for (const auto& [node, share] : {std::pair("executing", 0.101), {"not_issued", 0.464}, {"not_ready", 0.435}}) {
         BOOST_TEST(std::abs(results.row("tree", {{"launch", "2"}, {"node", node}})["value"].number() - share) < 0.0006);
     }
+}
+
+BOOST_AUTO_TEST_CASE(peaks_and_bytes_are_each_chips_own) {
+    const Results mi300x = results_of({"amd", "-p", amd("workloads/mi300x_vcopy")});
+    BOOST_TEST(mi300x.row("machine_ceilings", {{"label", "L1"}})["value"].number() == 304 * 128 * 2.1e9, boost::test_tools::tolerance(1e-9));
+    BOOST_TEST(mi300x.row("machine_ceilings", {{"label", "L2"}})["value"].number() == 128 * 128 * 2.1e9, boost::test_tools::tolerance(1e-9));
+    const Results mi300a = results_of({"amd", "-p", amd("workloads/mi300a_vcopy")});
+    BOOST_TEST(mi300a.row("machine_ceilings", {{"label", "HBM"}})["value"].number() == 5324.8e9, boost::test_tools::tolerance(1e-9));
+    const Results mi350 = results_of({"amd", "-p", amd("workloads/mi350_vcopy")});
+    BOOST_TEST(!mi350.row("quantities", {{"launch", "1"}})["dram_read_bytes"]);
+    BOOST_TEST(mi350.says("TCC_EA0_RDREQ_128B_sum"));
+}
+
+BOOST_AUTO_TEST_CASE(the_first_rocprofs_times_and_counters_are_joined) {
+    const Results results = results_of({"analyze", amd("fixes/laplacian-ordered-loads-mi250")});
+    BOOST_TEST(results.row("launches", {{"launch", "1"}})["duration_ns"].number() == 2562095);
+    BOOST_TEST(results.row("counters", {{"launch", "1"}})["FETCH_SIZE"].number() == 1818729.0625);
 }
 
 BOOST_AUTO_TEST_CASE(zero_wave_counters_give_no_tree) {

@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(what_does_not_exist_is_refused) {
     check_refusal(command({"--gpu-id", "0"}), {"GPU 0", "2, 3"});
     check_refusal(command({"--specs-correction", "num_xdc:8"}), {"did you mean \"num_xcd\""});
     check_refusal(command({"-R", "FP33"}), {"FP33", "FP32"});
-    check_refusal({"amd", "-p", path("run"), "--specs-correction", "gpu_arch:gfx1100"},
+    check_refusal({"amd", "-p", path("run"), "--specs-correction", "gpu_arch:gfx1100", "-b", "2"},
                   {"gfx1100", "gfx908", "gfx950"});
 }
 
@@ -58,6 +58,22 @@ BOOST_AUTO_TEST_CASE(blocks_keep_their_ids) {
     BOOST_TEST(some.table("metrics").size() == 12U);
     BOOST_TEST(cell(some, "Time")["metric_id"].text() == "7.1.1");
     BOOST_TEST(some.says("\"99\""));
+}
+
+BOOST_AUTO_TEST_CASE(a_block_prints_or_says_why_not) {
+    BOOST_TEST(contains(run(command({"-b", "0"})).out, "0.2 Dispatches"));
+    BOOST_TEST(!contains(run(command({"-b", "0.1"})).out, "0.2 Dispatches"));
+    BOOST_TEST(contains(run(command({"-b", "1.1"})).out, "cu_per_gpu"));
+    BOOST_TEST(results({"-b", "4"}).says("--view kernel-roofline"));
+    BOOST_TEST(results({"-b", "21"}).says("this capture has none"));
+    write("run/pmc_perf.csv", "Kernel_Name,Grid_Size\nk,64\n");
+    BOOST_TEST(results({"-b", "7"}).says("panels need the hardware's own counters"));
+}
+
+BOOST_AUTO_TEST_CASE(an_unknown_chip_costs_only_its_panels) {
+    const Results radeon = results_of({"amd", "-p", path("run"), "--specs-correction", "gpu_arch:gfx1151"});
+    BOOST_TEST(radeon.table("launches").size() == 4U);
+    BOOST_TEST(radeon.says("no built-in panels or peaks for gfx1151"));
 }
 
 BOOST_AUTO_TEST_CASE(panels_are_printed_when_asked_for) {

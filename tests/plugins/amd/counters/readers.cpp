@@ -10,20 +10,6 @@
 namespace stallscope::test {
 namespace {
 
-constexpr std::string_view agents =
-    "Node_Id,Agent_Type,Name,Cu_Count,Num_Xcc,Num_Shader_Banks,Max_Engine_Clk_Fcompute\n"
-    "0,CPU,host,64,1,0,0\n2,GPU,gfx942,304,8,32,2100\n3,GPU,gfx942,304,8,32,2100\n";
-const std::string collection =
-    "Dispatch_Id,Agent_Id,Kernel_Name,Grid_Size,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp\n";
-
-std::string column(const Results& results, std::string_view table, std::string_view name) {
-    std::vector<std::string> cells;
-    for (const Node row : results.table(table)) {
-        cells.push_back(row[name].string("-"));
-    }
-    return join(cells, " ");
-}
-
 void write_database(const std::string& path, const std::string& counters_view) {
     const std::string script = R"(
         PRAGMA journal_mode = WAL;
@@ -115,15 +101,16 @@ BOOST_AUTO_TEST_CASE(node_folders_are_read_one_after_another) {
     check_refusal({"amd", "-p", path("job"), "--nodes", "n3"}, {"n3", "n1, n2"});
 }
 
-BOOST_AUTO_TEST_CASE(a_suspect_sysinfo_gets_its_correction) {
+BOOST_AUTO_TEST_CASE(a_wrong_sysinfo_is_corrected_except_for_amds_own_panels) {
     write("run/sysinfo.csv",
           replace_all(sysinfo, "gfx90a,104,8,4,64,32,1700,1600,2,1", "gfx942,304,32,4,64,32,0,,16,1"));
-    const Results suspect = results();
-    BOOST_TEST(suspect.says("--specs-correction num_xcd:8,total_l2_chan:128"));
-    BOOST_TEST(suspect.says("--specs-correction max_sclk:2100,max_mclk:1300"));
-    BOOST_TEST(value(suspect, "Clock", "Max") == 0);
-    BOOST_TEST(!results({"--specs-correction", "num_xcd:8,total_l2_chan:128,max_sclk:2100,max_mclk:1300"})
-                    .says("--specs-correction"));
+    BOOST_TEST(value(results(), "Clock", "Max") == 0);
+    const Results corrected = results_of({"amd", "-p", path("run")});
+    BOOST_TEST(corrected.says("corrected num_xcd from 1 to 8, total_l2_chan from 16 to 128"));
+    BOOST_TEST(corrected.says("max_sclk:2100,max_mclk:1300"));
+    BOOST_TEST(cell(corrected, "Memory bandwidth", "Peak")["value"].number() == 1.3 * 32 * 128);
+    const Results told = results({"--specs-correction", "num_xcd:1,total_l2_chan:16,max_sclk:2100,max_mclk:1300"});
+    BOOST_TEST((!told.says("corrected") && !told.says("assume")));
 }
 
 BOOST_AUTO_TEST_CASE(figures_that_the_input_lacks_get_one_note_and_no_panel_is_blamed) {
@@ -166,7 +153,14 @@ BOOST_AUTO_TEST_CASE(a_cut_inside_the_last_cell_is_noticed) {
     BOOST_TEST(column(results(), "launches", "duration_ns") == "1000 4000 2000");
     BOOST_TEST(results().says("breaks off"));
     write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,12");
-    BOOST_TEST(results().says("its last SQ_INSTS lacks digits"));
+    check_refusal(command(), {"no dispatch"});
+    write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,120\nk,64,12");
+    BOOST_TEST(column(results(), "counters", "SQ_INSTS") == "120");
+    BOOST_TEST(results().says("Cannot be trusted: the file breaks off in this row's SQ_INSTS"));
+    for (const std::string whole : {"12.000", "\"12\""}) {
+        write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,120\nk,64," + whole);
+        BOOST_TEST(column(results(), "counters", "SQ_INSTS") == "120 12");
+    }
 }
 
 BOOST_AUTO_TEST_CASE(damage_is_named_with_its_place) {
@@ -252,12 +246,14 @@ BOOST_AUTO_TEST_CASE(an_empty_pass_costs_only_its_counters) {
     BOOST_TEST(sound.says("left out"));
 }
 
-BOOST_AUTO_TEST_CASE(other_chips_of_one_architecture_are_not_merged) {
+BOOST_AUTO_TEST_CASE(each_node_keeps_its_own_chip) {
     for (const std::string units : {"104", "110"}) {
         write("chips/" + units + "/sysinfo.csv", replace_all(sysinfo, "104", units));
         write("chips/" + units + "/pmc_perf.csv", pmc_perf);
     }
-    check_refusal({"amd", path("chips")}, {"cu_per_gpu is 110"});
+    const Results both = results_of({"amd", path("chips")});
+    BOOST_TEST(column(both, "quantities", "multiprocessors") == "104 104 104 104 110 110 110 110");
+    BOOST_TEST(both.says("the GPUs differ"));
 }
 
 BOOST_AUTO_TEST_CASE(ranks_keep_their_own_gpus_counters) {

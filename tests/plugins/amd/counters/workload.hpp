@@ -3,6 +3,8 @@
 
 #include "support/support.hpp"
 
+#include <stallscope/text.hpp>
+
 namespace stallscope::test {
 
 inline constexpr std::string_view sysinfo =
@@ -42,6 +44,26 @@ inline constexpr std::string_view panel = R"yaml(Panel Config:
         placeholder_range:
           ::_1: $total_l2_chan
 )yaml";
+
+inline constexpr std::string_view agents =
+    "Node_Id,Agent_Type,Name,Cu_Count,Num_Xcc,Num_Shader_Banks,Max_Engine_Clk_Fcompute\n"
+    "0,CPU,host,64,1,0,0\n2,GPU,gfx942,304,8,32,2100\n3,GPU,gfx942,304,8,32,2100\n";
+inline const std::string collection =
+    "Dispatch_Id,Agent_Id,Kernel_Name,Grid_Size,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp\n";
+
+/// A column's cells, separated by spaces, with "-" for an absent one.
+inline std::string column(const Results& results, std::string_view table, std::string_view name) {
+    std::vector<std::string> cells;
+    for (const Node row : results.table(table)) {
+        cells.push_back(row[name].string("-"));
+    }
+    return join(cells, " ");
+}
+
+/// The results for one of the constructed inputs in data/.
+inline Results analysed(const std::string& name) {
+    return results_of({"analyze", source_path("tests/plugins/amd/counters/data/" + name)});
+}
 
 struct Workload : Scratch {
     Workload() {

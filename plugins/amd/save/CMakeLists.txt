@@ -1,0 +1,1 @@
+bundled_plugin(amd-tables reporters SOURCES plugin.cpp)
