@@ -41,7 +41,7 @@ terms:
   lost_long_reads: COALESCE($counts_long_reads, 1) == 0
   long_reads: >-
     COALESCE(TCC_EA0_RDREQ_128B_sum, fabric_reads - short_reads - TCC_EA0_RDREQ_64B_sum, 0 * TCC_EA_RDREQ_sum,
-    0 if $line_bytes == 64 else None, None if lost_long_reads else TCC_BUBBLE_sum)
+    0 if $line_bytes == 64 else None, None if lost_long_reads and TCC_BUBBLE_sum == 0 else TCC_BUBBLE_sum)
   fetched_bytes: 1024 * COALESCE(FETCH_SIZE, FetchSize)
   fabric_writes: COALESCE(TCC_EA0_WRREQ_sum, TCC_EA_WRREQ_sum)
   long_writes: COALESCE(TCC_EA0_WRREQ_64B_sum, TCC_EA_WRREQ_64B_sum)

@@ -29,13 +29,18 @@ amd-long-form:
   copy: tests/plugins/amd/counters/data/long
   files: [pmc_perf.csv, roofline.csv, profiling_config.yaml]
   command: [amd, FOLDER, -b, "2"]
+amd-results:
+  read: [amd-counters, FOLDER]
+  copy: tests/plugins/amd/counters/data/results-layout-levels
+  files: [results_pmc_perf_0.csv, results_pmc_perf_SQ_LEVEL_WAVES_ACCUM.csv]
+  command: [analyze, FOLDER]
 rocprofv3:
   copy: tests/plugins/amd/counters/data/rocprofv3
   files: [1_agent_info.csv, 1_counter_collection.csv, 1_kernel_trace.csv, 1_pc_sampling_stochastic.csv]
   command: [amd, FOLDER, -b, "2"]
 rocprofv3-results:
   copy: tests/plugins/amd/counters/data
-  files: [1_results.db, 1_results.json]
+  files: [1_results.db, 1_results.json, two-ranks.db, counters_results.json, rocprofv2-short-rows.csv]
   command: [amd, FILE, -b, "2"]
 unit-dump:
   read: [unit-dump, FOLDER]

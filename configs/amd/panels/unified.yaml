@@ -96,8 +96,8 @@ formulas:
   read_bytes:
     gfx908 gfx90a: ${read_bytes_to_64}
     gfx950: >-
-      32 * ${fabric RDREQ_32B_sum} + 128 * ${fabric RDREQ_128B_sum} +
-      64 * COALESCE(${fabric RDREQ_64B_sum}, ${fabric RDREQ_sum} - ${fabric RDREQ_32B_sum} - ${fabric RDREQ_128B_sum})
+      COALESCE(32 * ${fabric RDREQ_32B_sum} + 64 * ${fabric RDREQ_64B_sum} + 128 * ${fabric RDREQ_128B_sum},
+      ${read_bytes_to_64} + 64 * COALESCE(${fabric RDREQ_128B_sum}, TCC_BUBBLE_sum if TCC_BUBBLE_sum > 0 else None))
     other: ${read_bytes_to_64} + 64 * TCC_BUBBLE_sum
   write_bytes: 32 * (${fabric WRREQ_sum} + ${fabric WRREQ_64B_sum})
   of_fabric_reads: 100 * RATIO(%%, ${fabric RDREQ_sum})

@@ -33,12 +33,17 @@ void set_aside_bad_times(Context& context, const std::vector<Dispatch>& dispatch
     }
 }
 
+/// These work even where the driver has powered the other counters down.
+bool only_shows_running(std::string_view counter) {
+    static const auto names = words("SQ_WAVES SQ_WAVES_sum SQ_BUSY_CYCLES Wavefronts GPUBusy GPU_UTIL");
+    return counter.starts_with("GRBM_") || std::ranges::count(names, counter) != 0;
+}
+
 /// No kernel that ran leaves these at 0.
 bool always_counts(std::string_view counter) {
-    constexpr std::array<std::string_view, 13> names{
-        "GRBM_GUI_ACTIVE", "GRBM_COUNT", "SQ_WAVES",   "SQ_WAVES_sum", "SQ_WAVE_CYCLES", "SQ_BUSY_CYCLES",  "SQ_BUSY_CU_CYCLES",
-        "SQ_INSTS",        "SQ_ACTIVE_INST_ANY", "Wavefronts", "GPUBusy", "GPU_UTIL",   "OccupancyPercent"};
-    return std::ranges::find(names, counter) != names.end();
+    static const auto names = words("GRBM_GUI_ACTIVE GRBM_COUNT SQ_WAVES SQ_WAVES_sum Wavefronts SQ_WAVE_CYCLES SQ_BUSY_CU_CYCLES "
+                                    "SQ_INSTS SQ_INSTS_VALU SQ_ACTIVE_INST_ANY VALUInsts VALUUtilization OccupancyPercent");
+    return std::ranges::count(names, counter) != 0;
 }
 
 /// Such as "64x2x1", or "128" where the file has only the product. A grid is counted in workgroups.
@@ -55,7 +60,7 @@ std::optional<std::string> extent_text(const Extent& items, const Extent& each) 
 
 } // namespace
 
-/// A dispatch whose counters are all 0 was not counted, so it has none.
+/// A dispatch whose counters are all 0 was not counted, so those zeros are absent.
 void Capture::drop_uncounted(Pass& pass) {
     const std::vector<std::string> names = pass.counter_names();
     std::vector<std::size_t> rows(pass.dispatches.size());
@@ -63,18 +68,21 @@ void Capture::drop_uncounted(Pass& pass) {
     std::vector<const std::vector<double>*> vital;
     for (const std::string& name : names) {
         const std::vector<double>& cells = pass.counter(name);
-        std::erase_if(rows, [&](std::size_t row) { return std::islessgreater(cells[row], 0); });
+        const auto has_count = [](double cell) { return std::islessgreater(cell, 0); };
+        has_counted_any_ = has_counted_any_ || std::ranges::any_of(cells, has_count);
+        if (!only_shows_running(name)) {
+            std::erase_if(rows, [&](std::size_t row) { return has_count(cells[row]); });
+        }
         vital.insert(vital.end(), always_counts(name) ? 1 : 0, &cells);
     }
     has_counters_ = has_counters_ || !names.empty();
-    has_counted_any_ = has_counted_any_ || rows.size() < pass.dispatches.size();
     std::erase_if(rows, [&](std::size_t row) {
         return std::ranges::none_of(vital, [&](const auto* cells) { return (*cells)[row] == 0; });
     });
     uncounted_ += rows.size();
     for (std::size_t at = 0; !rows.empty() && at < names.size(); ++at) {
         std::vector<double>& cells = pass.counter(names[at]);
-        std::ranges::for_each(rows, [&](std::size_t row) { cells[row] = absent_number; });
+        std::ranges::for_each(rows, [&](std::size_t row) { cells[row] = cells[row] == 0 ? absent_number : cells[row]; });
     }
 }
 
@@ -116,11 +124,11 @@ void Capture::report_counting() const {
         "--perf-level stable_std`), and that no other profiler is running";
     if (uncounted_ != 0) {
         distrust(*context_, "",
-                 fmt::format("nothing was counted in {} of {} dispatches: every counter is 0, even those that any "
+                 fmt::format("nothing was counted in {} of {} dispatches: their counters are 0, even those that any "
                              "kernel raises. {}",
                              uncounted_, dispatches_.size(), remedy));
     } else if (has_counters_ && !has_counted_any_) {
-        context_->warn("", fmt::format("every counter is 0, so perhaps nothing was counted. Add SQ_WAVES to find out"));
+        context_->warn("", "every counter is 0, so perhaps nothing was counted. Add SQ_INSTS_VALU to find out");
     }
     if (const auto filled = std::ranges::count_if(dispatches_, &Dispatch::filled_in); filled != 0) {
         context_->note("", fmt::format("the passes were multiplexed, so {} of {} dispatches have counters filled in "
