@@ -105,7 +105,7 @@ analyze:
   - {use: trace-join, if: timeline, unless: *listing}
 
 report:
-  - {use: amd-tables, if: save_dfs, path: "${save_dfs}", decimal: "${decimal}"}
+  - {use: amd-tables, if: save_dfs, always: true, path: "${save_dfs}", decimal: "${decimal}"}
 
 main_table: metrics
 plain_output: {use: text}

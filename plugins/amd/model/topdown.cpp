@@ -41,7 +41,8 @@ class Model {
 public:
     Model(Context& context, const Names& names, const Node& model)
         : context_(&context), model_(model), rows_(rows_to_explain(context)), scope_(names, &rows_),
-          launch_(names.column("launch")), filled_in_(names.column("filled_in")), unsound_(scope_.evaluate(model.required("unsound").required("when"))) {}
+          launch_(names.column("launch")), filled_in_(names.column("filled_in")),
+          unsound_(scope_.evaluate(model.required("unsound").required("when"))) {}
 
     void add_quantities() {
         Rows rows("quantities", {{"launch", Type::int64}});
@@ -86,7 +87,8 @@ public:
                 if ((value > 0 || (value == 0 && node.source["keep_zero"].flag())) && present.contains(parent)) {
                     present.insert(node.source["node"].text());
                     rows.add(launch(at), node.source["node"].text(), unless_empty(parent), node.source["label"].text(),
-                             value, "share", is_filled_in ? "assumed" : node.source["basis"].text("measured"), unless_empty(detail(node, at)));
+                             value, "share", is_filled_in ? "assumed" : node.source["basis"].text("measured"),
+                             unless_empty(detail(node, at)));
                 }
             }
         }

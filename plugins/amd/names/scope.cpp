@@ -172,7 +172,8 @@ Operand Scope::look_up(std::string_view name, std::string_view level) {
 std::string Scope::column_name(std::string_view name, std::string_view level) const {
     constexpr std::string_view suffix = "_ACCUM";
     if (name.ends_with(suffix)) {
-        std::string in_file = std::string(name.substr(0, name.size() - suffix.size())).append(".").append(level_counter);
+        std::string in_file =
+            std::string(name.substr(0, name.size() - suffix.size())).append(".").append(level_counter);
         return names_->column(in_file) ? in_file : std::string(name);
     }
     if (level.empty()) {

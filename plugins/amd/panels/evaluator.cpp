@@ -152,7 +152,8 @@ std::string why_not_printed(const Context& context, const std::string& block) {
         return {};
     }
     if (panel == "4" && context.option("config_dir")) {
-        return "panel 4 of these files is the roofline, which has no table. Draw it with -o roofline.svg --view kernel-roofline";
+        return "panel 4 of these files is the roofline, which has no table. Draw it with -o roofline.svg --view "
+               "kernel-roofline";
     }
     if (panel == "21") {
         return context.table("pc_samples") ? "" : "panel 21 is that of PC samples, and this capture has none";
@@ -254,8 +255,10 @@ void Panels::analyze(Context& context) {
                      "--specs-correction gpu_arch:gfx942,cu_per_gpu:304,num_xcd:8,...");
         return;
     }
-    if (!lists && blocks.empty() && !context.option("config_dir") && !context.config("amd", "architectures.yaml")[arch]) {
-        context.note("", fmt::format("there are no built-in panels or peaks for {}; --config-dir takes AMD's panels", arch));
+    if (!lists && blocks.empty() && !context.option("config_dir") &&
+        !context.config("amd", "architectures.yaml")[arch]) {
+        context.note(
+            "", fmt::format("there are no built-in panels or peaks for {}; --config-dir takes AMD's panels", arch));
         return;
     }
     const std::vector<std::string> files = find_panel_files(context, context.option("config_dir").string(), arch);

@@ -215,8 +215,13 @@ void show_metrics(Context& context, const std::vector<PanelTable>& tables, const
 void write_cells(Context& context, const std::vector<PanelTable>& tables, const Evaluation& whole_run) {
     const DisplayOptions display(context);
     const bool described = includes_descriptions(context);
-    Rows rows("panel_cells", {{"table_id", Type::int64, "id"}, {"table_title", Type::text}, {"row", Type::int64, "id"},
-                              {"column", Type::text}, {"value", Type::real, "", "derived"}, {"text", Type::text}, {"input", Type::text}});
+    Rows rows("panel_cells", {{"table_id", Type::int64, "id"},
+                              {"table_title", Type::text},
+                              {"row", Type::int64, "id"},
+                              {"column", Type::text},
+                              {"value", Type::real, "", "derived"},
+                              {"text", Type::text},
+                              {"input", Type::text}});
     for (std::size_t at = 0; at < tables.size(); ++at) {
         const PanelTable& table = tables[at];
         const std::vector<Heading> headings = printed_headings(table);
@@ -232,11 +237,13 @@ void write_cells(Context& context, const std::vector<PanelTable>& tables, const 
             add(table.name_heading, absent_number, metric.name);
             auto figure = whole_run.tables[at][row].begin();
             for (const Heading& heading : headings) {
-                const auto cell = std::ranges::find(table.headings, heading.title, &Heading::title) - table.headings.begin();
+                const auto cell =
+                    std::ranges::find(table.headings, heading.title, &Heading::title) - table.headings.begin();
                 if (!heading.is_text) {
                     add(heading.title, scaled.value(*figure++), "");
                 } else {
-                    add(heading.title, absent_number, heading.is_unit ? scaled.unit() : metric.cells[static_cast<std::size_t>(cell)].source);
+                    add(heading.title, absent_number,
+                        heading.is_unit ? scaled.unit() : metric.cells[static_cast<std::size_t>(cell)].source);
                 }
             }
             if (described) {

@@ -209,15 +209,15 @@ void show_tables(Context& context) {
         context.show(listing ? view : view.set("limit", context.option("max_stat_num").integer()));
     };
     show("0.1", View("table", "top-kernels", "top_kernels", "0.1 Top kernels")
-             .set("order", run_section_order)
-             .set("decimals", display.decimals())
-             .list("columns",
-                   {"position", "kernel", "count", "sum_" + unit, "mean_" + unit, "median_" + unit, "percent"})
-             .set("titles", Json::object().set("position", "-k")));
+                    .set("order", run_section_order)
+                    .set("decimals", display.decimals())
+                    .list("columns",
+                          {"position", "kernel", "count", "sum_" + unit, "mean_" + unit, "median_" + unit, "percent"})
+                    .set("titles", Json::object().set("position", "-k")));
     show("0.2", View("table", "dispatches", "launches", "0.2 Dispatches")
-             .set("order", run_section_order + 1)
-             .list("columns", {"dispatch", "kernel", "gpu_id", "duration_ns"})
-             .set("titles", Json::object().set("dispatch", "-d")));
+                    .set("order", run_section_order + 1)
+                    .list("columns", {"dispatch", "kernel", "gpu_id", "duration_ns"})
+                    .set("titles", Json::object().set("dispatch", "-d")));
 }
 
 void keep_weighted(Context& context, const Weights& weights) {

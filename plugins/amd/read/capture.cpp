@@ -41,8 +41,9 @@ bool only_shows_running(std::string_view counter) {
 
 /// No kernel that ran leaves these at 0.
 bool always_counts(std::string_view counter) {
-    static const auto names = words("GRBM_GUI_ACTIVE GRBM_COUNT SQ_WAVES SQ_WAVES_sum Wavefronts SQ_WAVE_CYCLES SQ_BUSY_CU_CYCLES "
-                                    "SQ_INSTS SQ_INSTS_VALU SQ_ACTIVE_INST_ANY VALUInsts VALUUtilization OccupancyPercent");
+    static const auto names =
+        words("GRBM_GUI_ACTIVE GRBM_COUNT SQ_WAVES SQ_WAVES_sum Wavefronts SQ_WAVE_CYCLES SQ_BUSY_CU_CYCLES "
+              "SQ_INSTS SQ_INSTS_VALU SQ_ACTIVE_INST_ANY VALUInsts VALUUtilization OccupancyPercent");
     return std::ranges::count(names, counter) != 0;
 }
 
@@ -82,7 +83,8 @@ void Capture::drop_uncounted(Pass& pass) {
     uncounted_ += rows.size();
     for (std::size_t at = 0; !rows.empty() && at < names.size(); ++at) {
         std::vector<double>& cells = pass.counter(names[at]);
-        std::ranges::for_each(rows, [&](std::size_t row) { cells[row] = cells[row] == 0 ? absent_number : cells[row]; });
+        std::ranges::for_each(rows,
+                              [&](std::size_t row) { cells[row] = cells[row] == 0 ? absent_number : cells[row]; });
     }
 }
 
@@ -207,9 +209,11 @@ Pass join_and_report(Context& context, const std::string& place, std::vector<Pas
         throw InputError(place, "its passes have no dispatch in common; are they runs of one program?");
     }
     if (kept < most) {
-        context.warn(place, fmt::format("{} of {} dispatches are not in every pass, and were left out", most - kept, most));
+        context.warn(place,
+                     fmt::format("{} of {} dispatches are not in every pass, and were left out", most - kept, most));
     } else if (kept > least) {
-        context.note(place, fmt::format("some of the {} dispatches are not in every pass, and lack its counters", kept));
+        context.note(place,
+                     fmt::format("some of the {} dispatches are not in every pass, and lack its counters", kept));
     }
     return joined;
 }

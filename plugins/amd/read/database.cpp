@@ -15,7 +15,8 @@ std::string_view Database::Row::text(int column) const {
 }
 
 double Database::Row::number(int column) const {
-    return sqlite3_column_type(statement_, column) == SQLITE_NULL ? absent_number : sqlite3_column_double(statement_, column);
+    return sqlite3_column_type(statement_, column) == SQLITE_NULL ? absent_number
+                                                                  : sqlite3_column_double(statement_, column);
 }
 
 std::optional<std::int64_t> Database::Row::integer(int column) const {
@@ -41,8 +42,9 @@ void Database::open(Context& context) {
         check(status);
         size_ = static_cast<sqlite3_int64>(std::filesystem::file_size(path_));
         if (const auto logged = std::filesystem::file_size(path_ + "-wal", failure); !failure && logged != 0) {
-            distrust(context, path_, "the database was not closed, and its last rows are in the -wal file beside it. "
-                                     "Move them in with: sqlite3 FILE 'PRAGMA wal_checkpoint'");
+            distrust(context, path_,
+                     "the database was not closed, and its last rows are in the -wal file beside it. "
+                     "Move them in with: sqlite3 FILE 'PRAGMA wal_checkpoint'");
         }
         return;
     }
@@ -78,7 +80,8 @@ Database::Database(Context& context, const std::string& path) : path_(path) {
 bool Database::each_row(const std::string& table, const std::vector<std::string_view>& wanted,
                         const std::function<void(const Row&)>& take) {
     std::set<std::string, std::less<>> known;
-    query("SELECT lower(name) FROM pragma_table_info('" + table + "')", [&](const Row& row) { known.emplace(row.text(0)); });
+    query("SELECT lower(name) FROM pragma_table_info('" + table + "')",
+          [&](const Row& row) { known.emplace(row.text(0)); });
     std::vector<std::string> columns;
     for (const std::string_view spellings : wanted) {
         const std::vector<std::string_view> names = words(spellings);

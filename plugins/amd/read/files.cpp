@@ -41,7 +41,8 @@ constexpr std::array<Ending, 13> endings{{{"counter_collection.csv", FileKind::c
                                           {".csv", FileKind::counters, "a header"}}};
 
 const Ending* ending_of(const std::string& name) {
-    const auto* const found = std::ranges::find_if(endings, [&](const Ending& one) { return name.ends_with(one.text); });
+    const auto* const found =
+        std::ranges::find_if(endings, [&](const Ending& one) { return name.ends_with(one.text); });
     return found == endings.end() ? nullptr : found;
 }
 

@@ -36,7 +36,8 @@ constexpr std::array<Figure, 17> figures{{{"cu_per_gpu", "numCU", "cu_count"},
                                           {"gpu_l1", "L1", ""},
                                           {"gpu_l2", "L2", ""}}};
 
-constexpr std::array<Figure, 3> labels{{{"gpu_arch", "gpu_soc", "name"}, {"gpu_model", "name", "product_name"}, {"gpu_chip_id", "chip_id", "device_id"}}};
+constexpr std::array<Figure, 3> labels{
+    {{"gpu_arch", "gpu_soc", "name"}, {"gpu_model", "name", "product_name"}, {"gpu_chip_id", "chip_id", "device_id"}}};
 
 template <class Figures> const Figure* find_figure(const Figures& among, std::string_view name) {
     const auto found = std::find_if(among.begin(), among.end(), [&](const Figure& figure) {
@@ -221,7 +222,8 @@ void Machine::correct_counts(Context& context, const Node& architecture) {
     const auto correct = [&](std::string_view name, double value) {
         if (Entry& wrong = entry(name); wrong.basis == "measured") {
             wrong.likely = number_text(value);
-            corrected.push_back(fmt::format("{} from {} to {}", name, wrong.value.empty() ? "nothing" : wrong.value, value));
+            corrected.push_back(
+                fmt::format("{} from {} to {}", name, wrong.value.empty() ? "nothing" : wrong.value, value));
         }
     };
     const double dies = std::ceil(number("se_per_gpu") / architecture["engines_per_die"].number());
@@ -245,9 +247,11 @@ void Machine::correct_counts(Context& context, const Node& architecture) {
     }
 }
 
-/// Until May 2026, rocprofv3 gave half of gfx950's vector registers, and no accumulators. The right sum is a multiple of 8.
+/// Until May 2026, rocprofv3 gave half of gfx950's vector registers, and no accumulators. The right sum is a multiple
+/// of 8.
 void Machine::correct_registers(Context& context) {
-    const bool is_old = !text("rocm_version").empty() && strverscmp(std::string(text("rocm_version")).c_str(), "7.2") < 0;
+    const bool is_old =
+        !text("rocm_version").empty() && strverscmp(std::string(text("rocm_version")).c_str(), "7.2") < 0;
     const bool is_halved = !has_agprs_ && (has_odd_vgprs_ || is_old);
     if (is_halved) {
         context.note(place_, "this ROCm release records half of gfx950's vector registers, so they count twice");
@@ -323,7 +327,9 @@ void Machine::publish(Context& context, bool has_counters, std::optional<std::si
         rows.add(one.name, present(one.value), one.basis, present(one.likely));
     }
     if (position) {
-        rows.column({"machine", Type::int64, "id"}).cells<std::int64_t>().assign(entries_.size(), static_cast<std::int64_t>(*position));
+        rows.column({"machine", Type::int64, "id"})
+            .cells<std::int64_t>()
+            .assign(entries_.size(), static_cast<std::int64_t>(*position));
     }
     context.append(rows);
 }

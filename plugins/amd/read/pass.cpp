@@ -91,7 +91,8 @@ Matches match_passes(const std::vector<Pass>& passes, const Join& how, std::vect
     all = passes.front().dispatches;
     for (const Pass& pass : passes) {
         std::vector<std::size_t>& rows = matches.emplace_back(match_dispatches(all, pass.dispatches, how.key));
-        const std::set<std::size_t> taken = how.keeps_all ? std::set(rows.begin(), rows.end()) : std::set<std::size_t>();
+        const std::set<std::size_t> taken =
+            how.keeps_all ? std::set(rows.begin(), rows.end()) : std::set<std::size_t>();
         for (std::size_t row = 0; how.keeps_all && row < pass.dispatches.size(); ++row) {
             if (!taken.contains(row)) {
                 all.push_back(pass.dispatches[row]);
@@ -190,8 +191,9 @@ Pass join_passes(std::vector<Pass> passes, const Join& how) {
     std::vector<Dispatch> all;
     const Matches matches = match_passes(passes, how, all);
     std::vector<double> widths;
-    std::ranges::transform(passes, std::back_inserter(widths),
-                           [](Pass& pass) { return std::max<double>(1, static_cast<double>(pass.counter_names().size())); });
+    std::ranges::transform(passes, std::back_inserter(widths), [](Pass& pass) {
+        return std::max<double>(1, static_cast<double>(pass.counter_names().size()));
+    });
     Pass joined;
     std::vector<std::size_t> kept;
     for (std::size_t row = 0; row < all.size(); ++row) {
@@ -200,7 +202,8 @@ Pass join_passes(std::vector<Pass> passes, const Join& how) {
         }
         std::vector<Weighted> durations;
         for (std::size_t pass = 0; pass < passes.size(); ++pass) {
-            if (const std::size_t own = matches[pass][row]; own != unmatched && passes[pass].dispatches[own].duration > 0) {
+            if (const std::size_t own = matches[pass][row];
+                own != unmatched && passes[pass].dispatches[own].duration > 0) {
                 durations.push_back({passes[pass].dispatches[own].duration, widths[pass]});
             }
         }

@@ -111,8 +111,9 @@ public:
     using CaptureReader::CaptureReader;
 
     static Spec spec() {
-        return reader_spec("rocprofv3",
-                           "Counters, kernel traces and PC samples of rocprofv3: a CSV file, or the output folder of any rocprof");
+        return reader_spec(
+            "rocprofv3",
+            "Counters, kernel traces and PC samples of rocprofv3: a CSV file, or the output folder of any rocprof");
     }
 
     static Match recognise(const Probe& probe) {
@@ -161,7 +162,8 @@ public:
                           "workload folder that it was made from");
         }
         if (contains(probe.bytes, "KernelName") && contains(probe.bytes, "BeginNs")) {
-            return unread("this is a database of the first rocprof. Give the CSV file of the same name, or their folder");
+            return unread(
+                "this is a database of the first rocprof. Give the CSV file of the same name, or their folder");
         }
         return Match::plausible;
     }

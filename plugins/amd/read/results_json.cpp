@@ -43,9 +43,9 @@ public:
             sources_.emplace_back(field(item, ""));
         } else if (list == "kernel_symbols") {
             const std::string_view formatted = field(item, "formatted_kernel_name");
-            kernels_[whole(item, "kernel_id")] = {std::string(formatted.empty() ? field(item, "kernel_name") : formatted),
-                                                  real(item, "arch_vgpr_count"), real(item, "accum_vgpr_count"),
-                                                  real(item, "sgpr_count")};
+            kernels_[whole(item, "kernel_id")] = {
+                std::string(formatted.empty() ? field(item, "kernel_name") : formatted), real(item, "arch_vgpr_count"),
+                real(item, "accum_vgpr_count"), real(item, "sgpr_count")};
         } else if (list == "kernel_dispatch" || list == "counter_collection") {
             (list == "kernel_dispatch" ? traced_ : counted_).push_back(launch_of(item));
         } else if (list == "counters") {
@@ -119,15 +119,17 @@ private:
     }
 
     Launch launch_of(const Fields& item) {
-        Dispatch dispatch{.id = whole(item, "dispatch_id"), .gpu = whole(item, "agent_id.handle"),
-                          .grid = extent(item, "grid_size"), .block = extent(item, "workgroup_size")};
+        Dispatch dispatch{.id = whole(item, "dispatch_id"),
+                          .gpu = whole(item, "agent_id.handle"),
+                          .grid = extent(item, "grid_size"),
+                          .block = extent(item, "workgroup_size")};
         const auto start = whole(item, "start_timestamp");
         if (const auto end = whole(item, "end_timestamp"); start && end) {
             dispatch.start = static_cast<Timestamp>(*start);
             dispatch.duration = static_cast<double>(static_cast<Timestamp>(*end) - dispatch.start);
         }
-        return {dispatch, whole(item, "kernel_id"), real(item, "group_segment_size"), real(item, "private_segment_size"),
-                std::exchange(sums_, {})};
+        return {dispatch, whole(item, "kernel_id"), real(item, "group_segment_size"),
+                real(item, "private_segment_size"), std::exchange(sums_, {})};
     }
 
     Recording* recording_;
@@ -180,7 +182,8 @@ public:
             throw InputError(path, "not the JSON of rocprofv3: it has no \"rocprofiler-sdk-tool\"");
         }
         if (unlisted_ != 0) {
-            context.warn(path, std::to_string(unlisted_) + " sampled addresses have an inst_index outside pc_sample_instructions");
+            context.warn(path, std::to_string(unlisted_) +
+                                   " sampled addresses have an inst_index outside pc_sample_instructions");
         }
         recording_.pass = pivot_.finish();
         recording_.place = path;

@@ -9,14 +9,40 @@ namespace {
 using Row = Database::Row;
 
 /// The columns of the views `counters_collection` and `kernels`.
-enum Position : std::uint8_t { process, id, kernel, gpu, start, end, grid, block = grid + 3, lds = block + 3, counter = lds + 5, value };
+enum Position : std::uint8_t {
+    process,
+    id,
+    kernel,
+    gpu,
+    start,
+    end,
+    grid,
+    block = grid + 3,
+    lds = block + 3,
+    counter = lds + 5,
+    value
+};
 
 std::vector<std::string_view> dispatch_columns() {
-    return {"guid pid", "dispatch_id id", "kernel_name name", "agent_abs_index agent_id", "start", "end",
-            "grid_size_x grid_x grid_size", "grid_size_y grid_y", "grid_size_z grid_z",
-            "workgroup_size_x workgroup_x workgroup_size", "workgroup_size_y workgroup_y", "workgroup_size_z workgroup_z",
-            "lds_block_size lds_size", "scratch_size", "vgpr_count arch_vgpr_count", "accum_vgpr_count", "sgpr_count",
-            "counter_name", "value counter_value"};
+    return {"guid pid",
+            "dispatch_id id",
+            "kernel_name name",
+            "agent_abs_index agent_id",
+            "start",
+            "end",
+            "grid_size_x grid_x grid_size",
+            "grid_size_y grid_y",
+            "grid_size_z grid_z",
+            "workgroup_size_x workgroup_x workgroup_size",
+            "workgroup_size_y workgroup_y",
+            "workgroup_size_z workgroup_z",
+            "lds_block_size lds_size",
+            "scratch_size",
+            "vgpr_count arch_vgpr_count",
+            "accum_vgpr_count",
+            "sgpr_count",
+            "counter_name",
+            "value counter_value"};
 }
 
 void select_dispatch(Pivot& pivot, const Row& row, KernelNames& names) {
@@ -25,15 +51,16 @@ void select_dispatch(Pivot& pivot, const Row& row, KernelNames& names) {
         return whole ? static_cast<Timestamp>(*whole) : absent_number;
     };
     const auto extent = [&](int x) { return Extent{row.number(x), row.number(x + 1), row.number(x + 2)}; };
-    pivot.select({.kernel = names.keep(row.text(kernel)),
-                  .process = names.keep(row.text(process)),
-                  .id = row.integer(id),
-                  .gpu = row.integer(gpu),
-                  .grid = extent(grid),
-                  .block = extent(block),
-                  .start = time(start),
-                  .duration = static_cast<double>(time(end) - time(start))},
-                 {0, 0, row.number(lds), row.number(lds + 1), row.number(lds + 2), row.number(lds + 3), row.number(lds + 4)});
+    pivot.select(
+        {.kernel = names.keep(row.text(kernel)),
+         .process = names.keep(row.text(process)),
+         .id = row.integer(id),
+         .gpu = row.integer(gpu),
+         .grid = extent(grid),
+         .block = extent(block),
+         .start = time(start),
+         .duration = static_cast<double>(time(end) - time(start))},
+        {0, 0, row.number(lds), row.number(lds + 1), row.number(lds + 2), row.number(lds + 3), row.number(lds + 4)});
 }
 
 std::vector<Agent> read_gpus(Database& database, const std::string& path) {
@@ -52,7 +79,8 @@ std::vector<Agent> read_gpus(Database& database, const std::string& path) {
         agent.fields["name"] = row.text(4);
         agent.fields["product_name"] = row.text(5);
     };
-    database.each_row("rocpd_info_agent", {"type", "guid", "absolute_index", "id", "name", "product_name", "extdata"}, take);
+    database.each_row("rocpd_info_agent", {"type", "guid", "absolute_index", "id", "name", "product_name", "extdata"},
+                      take);
     std::ranges::stable_sort(agents, {}, &Agent::label);
     return agents;
 }
@@ -73,7 +101,8 @@ Recording read_rocpd(Context& context, const std::string& path, KernelNames& nam
     });
     const auto take_traced = [&](const Row& row) { select_dispatch(pivot, row, names); };
     if (!has_counters && !database.each_row("kernels", dispatch_columns(), take_traced) && !can_count) {
-        throw InputError(path, "an SQLite database, but not rocprofv3's: it has no view kernels or counters_collection");
+        throw InputError(path,
+                         "an SQLite database, but not rocprofv3's: it has no view kernels or counters_collection");
     }
     recording.pass = pivot.finish();
     return recording;

@@ -78,7 +78,8 @@ Recording read_recording(Context& context, const RecordingFiles& files, KernelNa
     const std::string counters = files.of(FileKind::counters);
     const std::string database = files.of(FileKind::database);
     const std::string json = files.of(FileKind::json);
-    const std::string samples = files.of(files.contains(FileKind::stochastic) ? FileKind::stochastic : FileKind::host_trap);
+    const std::string samples =
+        files.of(files.contains(FileKind::stochastic) ? FileKind::stochastic : FileKind::host_trap);
     Recording recording;
     recording.place = files.place();
     // The JSON repeats the other files. It adds only the samples' addresses.
@@ -135,7 +136,8 @@ void add_recordings(Capture& capture, std::vector<Recording> recordings, const s
     assign_machines(capture, recordings);
     std::vector<Pass> passes;
     for (Recording& recording : recordings) {
-        std::vector<Dispatch> sampled = recording.samples.counts.empty() ? std::vector<Dispatch>() : recording.pass.dispatches;
+        std::vector<Dispatch> sampled =
+            recording.samples.counts.empty() ? std::vector<Dispatch>() : recording.pass.dispatches;
         passes.push_back(std::exchange(recording.pass, {}));
         recording.pass.dispatches = std::move(sampled);
     }

@@ -32,7 +32,8 @@ public:
     void read(const std::string& counters) {
         read_machine();
         std::vector<RecordingFiles> sampled;
-        if (std::ranges::any_of(listing_.files, [](const auto& path) { return contains(plain_name(path), "ps_file"); })) {
+        if (std::ranges::any_of(listing_.files,
+                                [](const auto& path) { return contains(plain_name(path), "ps_file"); })) {
             std::ranges::copy_if(find_recordings(folder_, 0), std::back_inserter(sampled), holds_samples);
         }
         if (const std::string joined = counters.empty() ? listing_.find("pmc_perf.csv") : counters; !joined.empty()) {

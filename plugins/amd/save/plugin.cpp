@@ -42,7 +42,8 @@ private:
     };
 
     static std::string escaped(std::string_view text) {
-        return text.find_first_of(",\"\r\n") == std::string_view::npos ? std::string(text) : '"' + replace_all(text, "\"", "\"\"") + '"';
+        return text.find_first_of(",\"\r\n") == std::string_view::npos ? std::string(text)
+                                                                       : '"' + replace_all(text, "\"", "\"\"") + '"';
     }
 
     File& file_of(const Column& input, std::size_t row, std::string name) {
@@ -52,8 +53,9 @@ private:
 
     void add_cell(File& file, bool starts_row, const Column& column, std::size_t row) const {
         file.body += starts_row ? '\n' : ',';
-        file.body += column.type() == Type::real && column.has(row) ? fmt::format("{:.{}f}", column.number(row), decimals_)
-                                                                     : escaped(column.string(row));
+        file.body += column.type() == Type::real && column.has(row)
+                         ? fmt::format("{:.{}f}", column.number(row), decimals_)
+                         : escaped(column.string(row));
     }
 
     void add_table(const Table& table, const std::string& name, const Titles& titles) {
@@ -70,8 +72,12 @@ private:
         for (const std::string unit : {"s", "ms", "us", "ns"}) {
             if (kernels["sum_" + unit]) {
                 add_table(kernels, "0.1_Top_Kernels",
-                          {{"kernel", "Kernel_Name"}, {"count", "Count"}, {"sum_" + unit, "Sum(" + unit + ")"},
-                           {"mean_" + unit, "Mean(" + unit + ")"}, {"median_" + unit, "Median(" + unit + ")"}, {"percent", "Pct"}});
+                          {{"kernel", "Kernel_Name"},
+                           {"count", "Count"},
+                           {"sum_" + unit, "Sum(" + unit + ")"},
+                           {"mean_" + unit, "Mean(" + unit + ")"},
+                           {"median_" + unit, "Median(" + unit + ")"},
+                           {"percent", "Pct"}});
             }
         }
     }
@@ -90,7 +96,8 @@ private:
             if (line.integer(row) == 0) {
                 file.header.push_back(escaped(heading.text(row)));
             }
-            add_cell(file, file.body.empty() || line.integer(row) != line.integer(row - 1), text.has(row) ? text : value, row);
+            add_cell(file, file.body.empty() || line.integer(row) != line.integer(row - 1),
+                     text.has(row) ? text : value, row);
         }
     }
 

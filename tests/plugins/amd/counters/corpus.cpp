@@ -95,7 +95,8 @@ BOOST_AUTO_TEST_CASE(roofline_points_match) {
                        boost::test_tools::tolerance(1e-9));
             // Until 3.7, rocprof-compute took MI300's lines of 128 bytes for 64.
             const double lines = name.starts_with("mi3") && std::string_view(level) != "ai_hbm" ? 2 : 1;
-            BOOST_TEST(lines * ours["intensity"].number(0) == std::stod(point.at(level)), boost::test_tools::tolerance(1e-9));
+            BOOST_TEST(lines * ours["intensity"].number(0) == std::stod(point.at(level)),
+                       boost::test_tools::tolerance(1e-9));
         }
     }
 }
@@ -198,10 +199,13 @@ BOOST_AUTO_TEST_CASE(the_fp8_gemm_has_bank_conflicts_and_a_wrong_die_count) {
 
 BOOST_AUTO_TEST_CASE(peaks_and_bytes_are_each_chips_own) {
     const Results mi300x = results_of({"amd", "-p", amd("workloads/mi300x_vcopy")});
-    BOOST_TEST(mi300x.row("machine_ceilings", {{"label", "L1"}})["value"].number() == 304 * 128 * 2.1e9, boost::test_tools::tolerance(1e-9));
-    BOOST_TEST(mi300x.row("machine_ceilings", {{"label", "L2"}})["value"].number() == 128 * 128 * 2.1e9, boost::test_tools::tolerance(1e-9));
+    BOOST_TEST(mi300x.row("machine_ceilings", {{"label", "L1"}})["value"].number() == 304 * 128 * 2.1e9,
+               boost::test_tools::tolerance(1e-9));
+    BOOST_TEST(mi300x.row("machine_ceilings", {{"label", "L2"}})["value"].number() == 128 * 128 * 2.1e9,
+               boost::test_tools::tolerance(1e-9));
     const Results mi300a = results_of({"amd", "-p", amd("workloads/mi300a_vcopy")});
-    BOOST_TEST(mi300a.row("machine_ceilings", {{"label", "HBM"}})["value"].number() == 5324.8e9, boost::test_tools::tolerance(1e-9));
+    BOOST_TEST(mi300a.row("machine_ceilings", {{"label", "HBM"}})["value"].number() == 5324.8e9,
+               boost::test_tools::tolerance(1e-9));
     const Results mi350 = results_of({"amd", "-p", amd("workloads/mi350_vcopy")});
     BOOST_TEST(!mi350.row("quantities", {{"launch", "1"}})["dram_read_bytes"]);
     BOOST_TEST(mi350.says("TCC_EA0_RDREQ_128B_sum"));

@@ -106,7 +106,8 @@ BOOST_AUTO_TEST_CASE(a_pass_that_counted_other_kernels_loses_none) {
 
 BOOST_AUTO_TEST_CASE(counters_that_are_all_zero_were_not_counted) {
     write("z/1_agent_info.csv", agents);
-    write("z/1_counter_collection.csv", collection + "1,2,k,64,SQ_WAVES,1,0,1000\n1,2,k,64,SQ_INSTS,0,0,1000\n" "1,2,k,64,SQ_ACTIVE_INST_VALU,0,0,1000\n");
+    write("z/1_counter_collection.csv", collection + "1,2,k,64,SQ_WAVES,1,0,1000\n1,2,k,64,SQ_INSTS,0,0,1000\n"
+                                                     "1,2,k,64,SQ_ACTIVE_INST_VALU,0,0,1000\n");
     const Results zero = results_of({"analyze", path("z")});
     BOOST_TEST(zero.says("Cannot be trusted: nothing was counted in 1 of 1"));
     BOOST_TEST(!zero.row("quantities")["busy_vector"]);

@@ -45,8 +45,16 @@ public:
         for (const std::string_view flag : words(flags)) {
             arguments.emplace_back(flag);
         }
+        // rocprof-compute takes these captures' faults as they are: one die of eight, half the reads and registers.
+        if (workload.starts_with("mi325x") && !contains(flags, "num_xcd")) {
+            arguments.insert(arguments.end(), {"--specs-correction", "num_xcd:1,total_l2_chan:16"});
+        }
         BOOST_TEST_REQUIRE(run(arguments).status == 0);
         ours_ = cells_of(scratch.path("ours.csv"));
+        if (workload.starts_with("mi350")) {
+            BOOST_TEST(ours_.extract("1201 Read bandwidth").mapped()["Avg"].empty());
+            BOOST_TEST(ours_.extract("302 Vector registers").mapped()["Avg"] == "8");
+        }
     }
 
     /// Returns whether there was a figure to compare. Theirs are infinite where they divide by 0, and ours skip that.
@@ -130,6 +138,9 @@ BOOST_AUTO_TEST_CASE(values_agree_with_rocprof_compute, *needs_corpus()) {
         // The other cases choose dispatches, which has no bearing on the formulas.
         const std::string& flags = test_case.at("flags");
         if (!flags.empty() && !flags.starts_with("--specs") && flags != "-n per_wave") {
+            continue;
+        }
+        if (test_case.at("workload") == "mi350_vcopy" && !flags.starts_with("--specs")) { // its clock is 0
             continue;
         }
         BOOST_TEST_CONTEXT(test_case.at("file")) {
