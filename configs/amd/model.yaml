@@ -29,7 +29,8 @@ terms:
   vmem_level: COALESCE(SQ_INST_LEVEL_VMEM_ACCUM, VmemLatency * global_accesses)
   lds_level: COALESCE(SQ_INST_LEVEL_LDS_ACCUM, LdsLatency * shared_accesses, 0 if shared_accesses == 0 else None)
   smem_level: SQ_INST_LEVEL_SMEM_ACCUM
-  fetch_level: SQ_IFETCH_LEVEL_ACCUM
+  # Instructions are fetched ahead, so those in flight hold a wave up only where the cache often misses.
+  fetch_level: SQ_IFETCH_LEVEL_ACCUM * COALESCE(MIN(1, fetch_miss_rate / 0.02), 1)
   # No counter splits the two waits. Not ready goes by what is in flight, and not issued by how busy each pipeline is.
   per_level: not_ready / (vmem_level + lds_level + COALESCE(smem_level, 0) + COALESCE(fetch_level, 0))
   per_pipeline: not_issued / (busy_vector + busy_scalar + COALESCE(busy_tensor, 0) + busy_shared + COALESCE(busy_l1, 0))
@@ -63,7 +64,7 @@ terms:
   vmem_cycles: COALESCE(VmemLatency, vmem_level / SQ_INSTS_VMEM)
   lds_cycles: COALESCE(LdsLatency, lds_level / SQ_INSTS_LDS)
   smem_cycles: COALESCE(SmemLatency, smem_level / SQ_INSTS_SMEM)
-  fetch_cycles: COALESCE(InstrFetchLatency, fetch_level / SQ_IFETCH)
+  fetch_cycles: COALESCE(InstrFetchLatency, SQ_IFETCH_LEVEL_ACCUM / SQ_IFETCH)
 
   vector_flops: flops_fp16 + flops_fp32 + flops_fp64
   matrix_flops: >-

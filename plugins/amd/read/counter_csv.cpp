@@ -146,7 +146,7 @@ bool may_be_cut(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
     const std::size_t digit = cell.find_last_not_of('0');
     const bool ends_in_zeros =
         digit + 1 < cell.size() && (digit == missing || cell[digit] == static_cast<char>(csv.decimal()));
-    return !is_quoted && !ends_in_zeros && !(last == layout.grid[2] && cell == "1");
+    return !is_quoted && !ends_in_zeros && (last != layout.grid[2] || cell != "1");
 }
 
 /// Files that were joined with `cat` repeat their header.

@@ -23,7 +23,7 @@ void Pivot::enter(bool is_other_run) {
             comparable(shape_[2]),
             comparable(static_cast<double>(dispatch_.start))};
     if (!is_other_run && !groups_.contains(key)) {
-        std::get<7>(key) = -INFINITY;
+        std::get<7>(key) = std::numeric_limits<double>::lowest();
     }
     selected_ = &groups_.try_emplace(key, Group{dispatch_, shape_}).first->second;
     selected_->durations.push_back({dispatch_.duration, 0});

@@ -48,7 +48,7 @@ inline constexpr std::string_view panel = R"yaml(Panel Config:
 inline constexpr std::string_view agents =
     "Node_Id,Agent_Type,Name,Cu_Count,Num_Xcc,Num_Shader_Banks,Max_Engine_Clk_Fcompute\n"
     "0,CPU,host,64,1,0,0\n2,GPU,gfx942,304,8,32,2100\n3,GPU,gfx942,304,8,32,2100\n";
-inline const std::string collection =
+inline const std::string collection = // NOLINT(bugprone-throwing-static-initialization)
     "Dispatch_Id,Agent_Id,Kernel_Name,Grid_Size,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp\n";
 
 /// A column's cells, separated by spaces, with "-" for an absent one.
