@@ -56,7 +56,7 @@ private:
     }
 
     bool takes_signs() const {
-        return to_.is_real() || to_.op == Op::add || to_.op == Op::add_extreme || to_.op == Op::shift_add ||
+        return to_.is_real() || to_.op == Op::check_division || to_.op == Op::add || to_.op == Op::add_extreme || to_.op == Op::shift_add ||
                to_.op == Op::multiply_add || to_.op == Op::multiply_wide || to_.op == Op::multiply_high;
     }
     Operand with_sign(Operand operand, unsigned position) const {
@@ -123,7 +123,7 @@ private:
         if (to_.kind == Kind::atomic) {
             return to_.op == Op::real_add ? real_atomic.at(field(73, 4)) : atomic.at(field(73, 3));
         }
-        return plain.at(field(73, 3));
+        return plain.at(to_.kind == Kind::copy && arch_ >= blackwell ? 4 + field(74, 2) : field(73, 3));
     }
     std::uint8_t access_words() const { return static_cast<std::uint8_t>((to_.bytes + 3) / 4); }
 
@@ -274,6 +274,10 @@ private:
             size_fragments();
         } else if (to_.kind == Kind::atomic && to_.space == Space::shared && form_ == 2) {
             to_.results = {Operand(), predicate(81, false, false), Operand()};
+        } else if (to_.kind == Kind::atomic && to_.space == Space::shared && form_ == 7) {
+            to_.sources[source_c] = {}; // it counts the threads on each address
+        } else if (to_.op == Op::try_wait && form_ != 2 && to_.opcode->name != "USETMAXREG") {
+            to_.results = {};
         }
     }
 
