@@ -183,7 +183,9 @@ std::optional<sass::Shape> shape_of(const std::vector<std::int64_t>& block, cons
             return std::nullopt;
         }
         shape.block.at(axis) = static_cast<std::uint32_t>(side);
-        shape.is_single.at(axis) = axis < grid.size() && grid[axis] == 1;
+        if (axis < grid.size() && (grid[axis] == 1 || grid[axis] >= 8)) {
+            shape.index.at(axis) = grid[axis] == 1 ? 0 : 3;
+        }
     }
     return only_if(block.size() <= shape.block.size() && shape.threads() <= sass::most_block_threads, shape);
 }

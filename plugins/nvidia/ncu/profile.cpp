@@ -173,6 +173,8 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
     }
     if (launch.debug_build) {
         mark("debug_build", debug_builds_, number, launch);
+    } else if (launch.code) {
+        launches_.put(row, {"debug_build", Type::int8}, 0);
     }
     if (launch.failed || duration <= 0 || cycles <= 0) { // no kernel runs in no time
         mark("failed", failures_, number, launch);

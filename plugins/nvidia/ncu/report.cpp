@@ -225,6 +225,7 @@ private:
     void analyse_code(Launch& launch, const CodeRecord& record) {
         const auto kernel = modules_.kernel(record);
         const auto shape = shape_of(launch.block, launch.grid);
+        launch.debug_build = kernel && kernel->cubin->is_debug_build();
         if (kernel && shape) {
             launch.code = analyses_.code_of(*kernel, *shape, launch.kernel);
         }

@@ -62,9 +62,11 @@ struct Count {
     Word needed = 0;
 };
 
+/// As the profiler counts them, threads that share an address each need its bytes, up to the sectors touched.
 Count count_sectors(const Warp& warp, Word bytes) {
     const Few active = warp.active();
-    return {active.distinct(sector_bytes).size, ((active.distinct().size * bytes) + sector_bytes - 1) / sector_bytes};
+    const Word touched = active.distinct(sector_bytes).size;
+    return {touched, std::min(touched, ((active.size * bytes) + sector_bytes - 1) / sector_bytes)};
 }
 
 /// Shared memory serves 128 bytes a pass, so wide accesses go by half or quarter warps. Two of those go together if
@@ -129,17 +131,28 @@ Steps steps_of(const Warp& warp) {
     return moved == steps.end() ? Steps{} : Steps{steps.words[steps.size / 2], *moved, *(steps.end() - 1)};
 }
 
+bool fits_once_aligned(Warp warp, Word bytes) {
+    const Word shift = warp.active().words[0] % sector_bytes;
+    for (Word& address : warp.addresses) {
+        address -= shift;
+    }
+    const Count aligned = count_sectors(warp, bytes);
+    return shift != 0 && aligned.transactions <= aligned.needed;
+}
+
 void classify(AccessCost& cost, const Warp& warp, const Instruction& instruction, Space space, const Value& address) {
     const Steps steps = steps_of(warp);
     const Count sectors = count_sectors(warp, instruction.bytes);
-    const bool is_dense = sectors.transactions <= sectors.needed || steps.usual == instruction.bytes;
+    const Word distinct = warp.active().distinct().size;
+    const bool is_dense =
+        (sectors.transactions - 1) * sector_bytes < distinct * instruction.bytes || steps.usual == instruction.bytes;
     const bool is_regular = steps.least == steps.most || (steps.usual == instruction.bytes && steps.most < least_pitch);
     const bool is_pitched = address.has(assumed) && steps.most >= least_pitch;
     if (address.has(unknown) && !is_regular) {
         cost = {address.has(loaded) ? Pattern::gather : Pattern::unknown};
         return;
     }
-    if (steps.most == 0 || (!is_dense && steps.usual == 0 && warp.active().distinct().size <= 4)) {
+    if (steps.most == 0 || (!is_dense && steps.usual == 0 && distinct <= 4)) {
         cost.pattern = Pattern::uniform;
     } else if (is_dense) {
         cost.pattern = Pattern::contiguous;
@@ -150,7 +163,7 @@ void classify(AccessCost& cost, const Warp& warp, const Instruction& instruction
         cost.stride = cost.pattern == Pattern::uniform ? 0 : std::max(steps.usual, steps.least);
     }
     cost.is_misaligned = space == Space::global && steps.usual == instruction.bytes && !address.has(unknown) &&
-                         cost.transactions > cost.needed && warp.active().words[0] % sector_bytes != 0;
+                         cost.transactions > cost.needed && fits_once_aligned(warp, instruction.bytes);
     if (space == Space::shared && (is_pitched || (address.has(unknown) && steps.most >= least_pitch))) {
         cost.transactions = cost.needed = NAN; // the banks depend on the very value
     }

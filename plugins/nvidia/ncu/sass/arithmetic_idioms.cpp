@@ -155,10 +155,13 @@ private:
             return false;
         }
         const auto is_own = [&](Index producer) { return producer != none && facts_[producer].idiom == idiom; };
+        const auto is_minus_one = [](const Operand& term) {
+            return term.is_immediate(0xbf800000) || term.is_immediate(0xbff00000);
+        };
         const auto& sources = instruction.sources;
-        const bool takes_error = instruction.op == Op::real_multiply_add &&
-                                 (sources[source_a].negated || sources[source_b].negated ||
-                                  sources[source_c].is_zero() || sources[source_c].type == Operand::Type::immediate);
+        const bool takes_error =
+            instruction.op == Op::real_multiply_add && (sources[source_a].negated || sources[source_b].negated ||
+                                                        sources[source_c].is_zero() || is_minus_one(sources[source_c]));
         const bool starts = step == 1 && idiom == Idiom::root;
         const bool takes_quotient = instruction.kind == Kind::fp64 && instruction.op == Op::real_multiply && step < 8;
         if (!takes_error && !starts && !takes_quotient &&

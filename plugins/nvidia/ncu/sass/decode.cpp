@@ -56,8 +56,9 @@ private:
     }
 
     bool takes_signs() const {
-        return to_.is_real() || to_.op == Op::check_division || to_.op == Op::add || to_.op == Op::add_extreme || to_.op == Op::shift_add ||
-               to_.op == Op::multiply_add || to_.op == Op::multiply_wide || to_.op == Op::multiply_high;
+        return to_.is_real() || to_.op == Op::check_division || to_.op == Op::add || to_.op == Op::add_extreme ||
+               to_.op == Op::shift_add || to_.op == Op::multiply_add || to_.op == Op::multiply_wide ||
+               to_.op == Op::multiply_high;
     }
     Operand with_sign(Operand operand, unsigned position) const {
         operand.negated = takes_signs() && operand.type != Type::immediate && to_.bit(position);
@@ -208,6 +209,7 @@ private:
             from[source_a].negated = false;
             from[predicate_i] = is_extended ? predicate(87, is_uniform_) : Operand();
             break;
+        case Op::add_extreme: from[source_a].negated = false; break;
         case Op::compare: from[predicate_k] = to_.bit(72) ? predicate(68, is_uniform_) : Operand(); break;
         default: break;
         }

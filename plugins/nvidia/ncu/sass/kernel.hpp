@@ -32,8 +32,9 @@ struct Kernel {
 
 struct Shape {
     std::array<std::uint32_t, 3> block{};
-    /// Whether the grid is one block along that axis. Its size matters no further, so that launches share an analysis.
-    std::array<bool, 3> is_single{};
+    /// The index of the block to study: off the grid's edge, where there is room. It is 0 only along an axis of one
+    /// block. The grid matters no further, so that launches of many sizes share an analysis.
+    std::array<std::uint32_t, 3> index{1, 1, 1};
 
     std::size_t threads() const { return std::size_t{block[0]} * block[1] * block[2]; }
     auto operator<=>(const Shape&) const = default;

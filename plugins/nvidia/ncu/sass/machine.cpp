@@ -70,7 +70,7 @@ Value Machine::constant(unsigned bank, std::uint64_t offset) const {
         return {shape_.block.at(side)};
     }
     if (side < 6) {
-        return shape_.is_single.at(side - 3) ? Value{1} : Value{side == 3 ? 128U : 32U, assumed};
+        return shape_.index.at(side - 3) == 0 ? Value{1} : Value{side == 3 ? 128U : 32U, assumed};
     }
     return offset == (is_blackwell ? 0x37c : 0x28) ? Value{0xfff000} : parameter(offset);
 }
@@ -81,8 +81,8 @@ Value Machine::special_register(std::uint64_t number) {
     if (number == lane || number - thread_x < 3) {
         return indices_.at(number == lane ? 3 : number - thread_x);
     }
-    if (number - block_x < 3) { // the second block: the first often has special duties
-        return {shape_.is_single.at(number - block_x) ? 0U : 1U};
+    if (number - block_x < 3) {
+        return {shape_.index.at(number - block_x)};
     }
     if (number - lanes_equal < 5) {
         return threads_.map(

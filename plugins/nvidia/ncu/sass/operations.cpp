@@ -217,6 +217,7 @@ bool Machine::execute_integer() {
         for (unsigned word = 0; wants(0, word); ++word) {
             write(raw(now_->sources[source_b] ? source_b : source_a, word), word);
         }
+        write_predicate(1, {}); // R2UR tells whether the threads disagree
         break;
     case Op::select:
         for (unsigned word = 0; wants(0, word); ++word) {

@@ -118,7 +118,8 @@ private:
         if (block.jumps.empty() && block.next != none) {
             send(index, block.next, std::move(flow));
         } else if (block.next != none) {
-            branch(index, std::move(flow));
+            const Value taken = machine_.condition();
+            branch(index, std::move(flow), taken);
         } else {
             jump(index, flow);
         }
@@ -189,9 +190,8 @@ private:
         }
     }
 
-    void branch(Index from, Flow flow) {
+    void branch(Index from, Flow flow, const Value& taken) {
         const Block& block = program_.blocks[from];
-        const Value taken = machine_.condition();
         if (taken.has(unknown)) {
             branch_on_data(from, flow, taken);
             return;

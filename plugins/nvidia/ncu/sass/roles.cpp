@@ -71,8 +71,9 @@ private:
         for (const Operand& result : instruction.results) {
             result.each_register([&](Register reg) {
                 wanted |= uses[reg];
-                // What a guarded instruction leaves in place may still steer, but is seldom meant for the same use.
-                uses[reg] &= instruction.is_guarded() ? for_steering : 0;
+                // What a guarded load leaves in place is seldom meant for the same use.
+                const unsigned kept = instruction.kind == Kind::load ? for_steering : for_steering | purposes;
+                uses[reg] &= static_cast<std::uint8_t>(instruction.is_guarded() ? kept : 0);
             });
         }
         const auto use = [&](Source place, unsigned as) {

@@ -15,18 +15,24 @@ namespace {
 
 using Words = std::multiset<std::string>;
 
-std::string_view without_guard(std::string_view text) { return text.substr(text.starts_with('@') ? text.find(' ') + 1 : 0); }
-std::string_view mnemonic(std::string_view text) { return without_guard(text).substr(0, without_guard(text).find(' ')); }
+std::string_view without_guard(std::string_view text) {
+    return text.substr(text.starts_with('@') ? text.find(' ') + 1 : 0);
+}
+std::string_view mnemonic(std::string_view text) {
+    return without_guard(text).substr(0, without_guard(text).find(' '));
+}
 
 /// The registers and predicates that a text names, with their signs. A descriptor is not followed.
 Words registers_in(std::string_view text) {
     Words found;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        const std::size_t end = std::min(std::min(text.find_first_of(" ,.[]+|@(", at), text.find("-0x", at)), text.size());
+        const std::size_t end =
+            std::min(std::min(text.find_first_of(" ,.[]+|@(", at), text.find("-0x", at)), text.size());
         const std::string word = replace_all(text.substr(at, end - at), "~", "-");
         const std::size_t digits = word.find_first_not_of("-!URP");
         if (digits != std::string::npos && digits > 0 && (word[digits - 1] == 'R' || word[digits - 1] == 'P') &&
-            word.find_first_not_of("0123456789", digits) == std::string::npos && !text.substr(0, at).ends_with("desc[")) {
+            word.find_first_not_of("0123456789", digits) == std::string::npos &&
+            !text.substr(0, at).ends_with("desc[")) {
             found.insert((text.substr(0, at).ends_with("-|") ? "-" : "") + word);
         }
         at = end;
@@ -44,7 +50,9 @@ std::string last_number(std::string_view text, bool of_address) {
 
 unsigned bytes_named(std::string_view name) {
     const auto parts = split(name, '.');
-    const auto has = [&](std::initializer_list<std::string_view> any) { return std::ranges::find_first_of(parts, any) != parts.end(); };
+    const auto has = [&](std::initializer_list<std::string_view> any) {
+        return std::ranges::find_first_of(parts, any) != parts.end();
+    };
     if (has({"128", "4", "F32x4"})) {
         return 16;
     }
@@ -58,7 +66,8 @@ unsigned bytes_named(std::string_view name) {
 std::string difference(const sass::Instruction& instruction, const std::string& ours, std::string_view theirs) {
     const std::string_view own_name = mnemonic(ours).substr(0, mnemonic(ours).find('.'));
     const std::string_view name = mnemonic(theirs).substr(0, mnemonic(theirs).find('.'));
-    const bool is_family = (own_name == "UTCMMA" && name.starts_with("UTC")) || name.starts_with(std::string(own_name) + "_") || name == "CGAERRBAR";
+    const bool is_family = (own_name == "UTCMMA" && name.starts_with("UTC")) ||
+                           name.starts_with(std::string(own_name) + "_") || name == "CGAERRBAR";
     if (own_name != name && !is_family) {
         return "name";
     }
@@ -70,8 +79,9 @@ std::string difference(const sass::Instruction& instruction, const std::string& 
         return "offset";
     }
     // Only what addresses, tests and plain arithmetic are made of is decoded whole.
-    const bool is_whole = instruction.kind == sass::Kind::integer || instruction.is_real() || instruction.op == sass::Op::move ||
-                          instruction.op == sass::Op::jump || (instruction.is_access() && !contains(ours, ".CAS") && instruction.kind != sass::Kind::copy);
+    const bool is_whole = instruction.kind == sass::Kind::integer || instruction.is_real() ||
+                          instruction.op == sass::Op::move || instruction.op == sass::Op::jump ||
+                          (instruction.is_access() && !contains(ours, ".CAS") && instruction.kind != sass::Kind::copy);
     const Words named = registers_in(theirs);
     const Words found = registers_in(ours);
     return (is_whole ? named == found : std::ranges::includes(named, found)) ? "" : "registers";
@@ -105,7 +115,8 @@ Tally compare(std::string_view listing, unsigned arch) {
         tally.unknown += fault == "unknown" ? 1 : 0;
         tally.wrong += !fault.empty() && fault != "unknown" ? 1 : 0;
         if (!fault.empty() && shown.insert(fault + std::string(mnemonic(ours))).second) {
-            BOOST_TEST_MESSAGE(fault << " on sm_" << arch << ": " << ours << " for " << theirs << std::hex << " (" << instruction.high << " " << instruction.low << ")" << std::dec);
+            BOOST_TEST_MESSAGE(fault << " on sm_" << arch << ": " << ours << " for " << theirs << std::hex << " ("
+                                     << instruction.high << " " << instruction.low << ")" << std::dec);
         }
     }
     return tally;
@@ -135,20 +146,24 @@ BOOST_AUTO_TEST_CASE(what_nvcc_builds_for_each_architecture, *needs_nvcc() * nee
     const Scratch scratch;
     for (const std::string arch : {"75", "86", "90a", "100a", "121"}) {
         const std::string cubin = compile(scratch, source_path("tests/plugins/nvidia/sass/variety.cu"), arch);
-        const Tally tally = compare(run_program({nvdisasm(), "-hex", "-c", cubin}).out, static_cast<unsigned>(std::stoul(arch)));
+        const Tally tally =
+            compare(run_program({nvdisasm(), "-hex", "-c", cubin}).out, static_cast<unsigned>(std::stoul(arch)));
         BOOST_TEST(tally.all > 2000U);
         BOOST_TEST(tally.unknown + tally.wrong == 0U, "sm_" << arch << " differs; see --log_level=message");
     }
 }
 
 // STALLSCOPE_LISTINGS names a folder of your own `nvdisasm -hex` listings, such as library86.txt for sm_86.
-BOOST_AUTO_TEST_CASE(further_listings, *boost::unit_test::precondition([](auto) { return std::getenv("STALLSCOPE_LISTINGS") != nullptr; })) {
+BOOST_AUTO_TEST_CASE(further_listings, *boost::unit_test::precondition([](auto) {
+                         return std::getenv("STALLSCOPE_LISTINGS") != nullptr;
+                     })) {
     const char* folder = std::getenv("STALLSCOPE_LISTINGS");
     for (const auto& entry : std::filesystem::directory_iterator(folder != nullptr ? folder : "")) {
         if (const std::string name = entry.path().stem(); entry.path().extension() == ".txt") {
             const auto arch = static_cast<unsigned>(std::stoul(name.substr(name.find_last_not_of("0123456789") + 1)));
             const Tally tally = compare(read_whole(entry.path()), arch);
-            BOOST_TEST_MESSAGE(name << ": " << tally.all << " instructions, " << tally.unknown << " unknown, " << tally.wrong << " wrong");
+            BOOST_TEST_MESSAGE(name << ": " << tally.all << " instructions, " << tally.unknown << " unknown, "
+                                    << tally.wrong << " wrong");
             BOOST_TEST(tally.wrong == 0U);
         }
     }
