@@ -3,6 +3,7 @@ project(stallscope VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Why a GPU or CPU kernel is slow, on which line, and what fixing it would gain")
 
 option(STALLSCOPE_TESTS "Build the tests" ON)
+option(STALLSCOPE_PYTHON "Build the Python module" OFF)
 option(STALLSCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -48,6 +49,10 @@ add_subdirectory(sdk)
 add_subdirectory(framework)
 add_subdirectory(plugins)
 include(framework/packaging.cmake)
+
+if(STALLSCOPE_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(STALLSCOPE_TESTS)
   enable_testing()

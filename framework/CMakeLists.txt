@@ -5,6 +5,9 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(framework STATIC ${sources})
+# The Python module links it too.
+set_target_properties(framework PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(framework PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(framework
   PUBLIC stallscope::sdk fmt::fmt

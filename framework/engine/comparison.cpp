@@ -20,11 +20,12 @@ JobMaker maker_for(Call& call, const Request& request) {
     return {make_plan(pipeline, call.settings.arguments_for(pipeline), Mode::compared, call.run), call.run};
 }
 
-std::vector<Side> sides_of(const std::vector<std::string>& inputs, JobMaker& maker) {
+std::vector<Side> sides_of(const Request& request, JobMaker& maker) {
     std::vector<Side> sides;
     std::map<std::string, int> uses;
-    for (const std::string& input : inputs) {
-        Side& side = sides.emplace_back(Side{input, maker.jobs({input})});
+    for (const std::string& input : request.inputs) {
+        const std::string name = sides.size() < request.run_names.size() ? request.run_names[sides.size()] : input;
+        Side& side = sides.emplace_back(Side{name, maker.jobs({input})});
         if (const int use = ++uses[input]; use > 1 && side.jobs.size() == 1) {
             side.jobs.front().input.name += fmt::format(" ({})", use);
         }
@@ -78,7 +79,7 @@ Analysis compare_runs(Call& call, const Request& request, Comparison comparison)
     const Pipeline stage = stage_pipeline(call.registry, comparison == Comparison::diff ? "diff" : "trend");
     const Plan plan = make_plan(stage, call.settings.arguments_for(stage), Mode::run, call.run);
     JobMaker maker = maker_for(call, request);
-    std::vector<Side> sides = sides_of(request.inputs, maker);
+    std::vector<Side> sides = sides_of(request, maker);
     std::vector<Job> jobs;
     for (const Side& side : sides) {
         jobs.insert(jobs.end(), side.jobs.begin(), side.jobs.end());

@@ -3,6 +3,7 @@
 #include "engine/call.hpp"
 #include "engine/comparison.hpp"
 #include "engine/labels.hpp"
+#include "pipeline/folders.hpp"
 #include "plugins/services.hpp"
 
 #include <filesystem>
@@ -70,6 +71,27 @@ Result Engine::diff(const Request& request) const {
 
 Result Engine::trend(const Request& request) const {
     return call("trend", request, [&](Call& own) { return compare_runs(own, request, Comparison::trend); });
+}
+
+std::vector<std::string> Engine::find_inputs(const Request& request) const {
+    std::vector<std::string> paths;
+    call("analyze", request, [&](Call& own) {
+        for (const std::string& path : request.inputs) {
+            std::error_code ignored;
+            const std::size_t before = paths.size();
+            if (std::filesystem::is_directory(path, ignored)) {
+                const Readers readers = own.registry.all(Kind::reader);
+                for (auto& input : inputs_in(path, ask_readers(path, readers, Effort::full), readers, own.run).inputs) {
+                    paths.push_back(std::move(input.path));
+                }
+            }
+            if (paths.size() == before) {
+                paths.push_back(path);
+            }
+        }
+        return Analysis();
+    });
+    return paths;
 }
 
 void Engine::check(const Request& request) const {

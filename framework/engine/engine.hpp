@@ -20,6 +20,8 @@ public:
     Result diff(const Request& request) const;
     /// Follows the inputs as runs, oldest first. A lone folder stands for the inputs in it.
     Result trend(const Request& request) const;
+    /// The inputs that `analyze` would read: each folder is replaced by those in it.
+    std::vector<std::string> find_inputs(const Request& request) const;
     /// Validates `request.pipeline`, which may also be a rule file, and opens no input.
     void check(const Request& request) const;
 

@@ -26,6 +26,7 @@ struct Label {
 
 struct Request {
     std::vector<std::string> inputs{};
+    std::vector<std::string> run_names{}; ///< for `diff` and `trend`: what to call each input, if not by its path
     std::vector<Setting> settings{};
     std::string pipeline{}; ///< a name or a file; for `run`, and optional for `diff` and `trend`
     std::string kernel{};   ///< a regular expression

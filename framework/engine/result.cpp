@@ -31,6 +31,7 @@ Result::Result(std::unique_ptr<Call> call) : call_(std::move(call)) {
     Dataset& dataset = call_->analysis.dataset;
     diagnostics_ = dataset.diagnostics.all();
     dataset.append(std::exchange(dataset.diagnostics, {}).table().view());
+    call_->run.pool.rest(); // a client may keep thousands of results
 }
 
 Result::Result(Result&&) noexcept = default;
@@ -71,9 +72,6 @@ std::vector<Diagnostic> Result::write(const Reports& reports, std::stop_token st
     Dataset& dataset = call_->analysis.dataset;
     run.session.set_stop(std::move(stop));
     const Session::Scope scope(&run.session);
-    if (!has_results()) {
-        throw InputError("there is nothing to write, because no input could be analysed");
-    }
     for (const std::string& name : reports.tables) {
         required_table(dataset, name, "--tables");
     }
@@ -90,6 +88,7 @@ std::vector<Diagnostic> Result::write(const Reports& reports, std::stop_token st
         check_cancelled();
         throw;
     }
+    run.pool.rest();
     return std::exchange(dataset.diagnostics, {}).all();
 }
 

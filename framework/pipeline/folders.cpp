@@ -19,16 +19,31 @@ bool of_one_kind(const PluginInfo* a, const PluginInfo* b) {
     return a == b || (!pipeline_of(*a).empty() && pipeline_of(*a) == pipeline_of(*b));
 }
 
+/// A link such as `latest` is no further input if what it leads to is one.
+void drop_aliases(std::vector<FolderContents::Input>& inputs, const std::string& top) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    const fs::path root = fs::canonical(top, ignored);
+    const auto is_direct = [&](const std::string& path) {
+        return fs::canonical(path, ignored) / "" == (root / fs::path(path).lexically_relative(top) / "").lexically_normal();
+    };
+    std::set<fs::path> direct;
+    for (const auto& input : inputs) {
+        if (is_direct(input.path)) {
+            direct.insert(fs::canonical(input.path, ignored));
+        }
+    }
+    std::erase_if(inputs, [&](const auto& input) {
+        return direct.size() != inputs.size() && !is_direct(input.path) && direct.contains(fs::canonical(input.path, ignored));
+    });
+}
+
 class Walk {
 public:
     Walk(const Readers& readers, Run& run) : readers_(&readers), run_(&run) {}
 
     /// `owner` is the reader that has taken a folder above, and `asked` those that may still find files of theirs.
     void visit(const std::string& folder, const Recognition& claim, const PluginInfo* owner, Readers asked) {
-        const auto id = FileId::of(folder);
-        if (!id || !seen_.insert(*id).second) {
-            return;
-        }
         FolderEntries entries = folder_entries(folder);
         if (holds(claim, entries.folders)) {
             found_.inputs.push_back({folder, claim.reader});
@@ -38,6 +53,9 @@ public:
                 return is_last_resort(*reader) ||
                        std::ranges::any_of(claim.bidders, [&](auto* bidder) { return of_one_kind(bidder, reader); });
             });
+        }
+        if (const auto id = FileId::of(folder); !id || !seen_.insert(*id).second) {
+            return;
         }
         std::erase_if(entries.files, [tables = TableFolder(folder).names()](const std::string& path) {
             return std::ranges::binary_search(tables, base_name(path));
@@ -52,8 +70,9 @@ public:
         }
     }
 
-    FolderContents finish() && {
+    FolderContents finish(const std::string& top) && {
         std::vector<FolderContents::Input>& inputs = found_.inputs;
+        drop_aliases(inputs, top);
         if (!std::ranges::all_of(inputs, [&](auto& input) { return is_last_resort(*input.reader); })) {
             std::erase_if(inputs, [&](auto& input) {
                 return is_last_resort(*input.reader) && !passed_over_.emplace_back(input.path).empty();
@@ -104,9 +123,7 @@ private:
         for (std::size_t at = 0; at < answers.size(); ++at) {
             const Recognition& answer = answers[at];
             if (answer.match >= SS_LIKELY) {
-                if (const auto id = FileId::of(files[at]); id && seen_.insert(*id).second) {
-                    found_.inputs.push_back({files[at], answer.reader});
-                }
+                found_.inputs.push_back({files[at], answer.reader});
             } else if (owned) {
                 continue;
             } else if (!answer.unread.empty() || !answer.damage.empty() || !answer.faults.empty()) {
@@ -123,7 +140,7 @@ private:
 
     const Readers* readers_;
     Run* run_;
-    std::set<FileId> seen_; ///< links may lead to a thing twice, or in a circle
+    std::set<FileId> seen_; ///< folders, to which links may lead in a circle
     std::map<const PluginInfo*, bool> last_resorts_;
     std::vector<std::string> passed_over_;
     FolderContents found_;
@@ -134,7 +151,7 @@ private:
 FolderContents inputs_in(const std::string& folder, const Recognition& claim, const Readers& readers, Run& run) {
     Walk walk(readers, run);
     walk.visit(folder, claim, nullptr, readers);
-    return std::move(walk).finish();
+    return std::move(walk).finish(folder);
 }
 
 } // namespace stallscope::host

@@ -72,6 +72,8 @@ struct ThreadPool::Workers {
 ThreadPool::ThreadPool(std::size_t jobs) : jobs_(jobs), workers_(std::make_unique<Workers>()) {}
 ThreadPool::~ThreadPool() = default;
 
+void ThreadPool::rest() { workers_ = std::make_unique<Workers>(); }
+
 void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_t)>& task) {
     const auto loop = std::make_shared<Loop>(count, task);
     for (std::size_t helper = 1; helper < std::min(count, jobs_); ++helper) {

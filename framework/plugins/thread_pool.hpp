@@ -19,6 +19,8 @@ public:
 
     /// Tasks start in index order. The caller works too, so loops may nest. Rethrows the first failure by index.
     void for_each(std::size_t count, const std::function<void(std::size_t)>& task);
+    /// Ends the other threads until they are needed again. Not during a loop.
+    void rest();
 
 private:
     struct Workers;

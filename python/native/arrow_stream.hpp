@@ -1,0 +1,47 @@
+// Tables as Arrow, through its C stream interface, which needs no library.
+#pragma once
+
+#include <stallscope/table.hpp>
+
+// The layouts are fixed by Arrow's specification.
+// NOLINTBEGIN(readability-identifier-naming)
+struct ArrowSchema {
+    const char* format;
+    const char* name;
+    const char* metadata;
+    std::int64_t flags;
+    std::int64_t n_children;
+    ArrowSchema** children;
+    ArrowSchema* dictionary;
+    void (*release)(ArrowSchema*);
+    void* private_data;
+};
+
+struct ArrowArray {
+    std::int64_t length;
+    std::int64_t null_count;
+    std::int64_t offset;
+    std::int64_t n_buffers;
+    std::int64_t n_children;
+    const void** buffers;
+    ArrowArray** children;
+    ArrowArray* dictionary;
+    void (*release)(ArrowArray*);
+    void* private_data;
+};
+
+struct ArrowArrayStream {
+    int (*get_schema)(ArrowArrayStream*, ArrowSchema* out);
+    int (*get_next)(ArrowArrayStream*, ArrowArray* out);
+    const char* (*get_last_error)(ArrowArrayStream*);
+    void (*release)(ArrowArrayStream*);
+    void* private_data;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace stallscope::python {
+
+/// A copy that outlives the table. Absent cells are nulls; a column's unit and basis are its field's metadata.
+ArrowArrayStream stream_of(const Table& table);
+
+} // namespace stallscope::python

@@ -1,0 +1,2 @@
+add_executable(engine_calls engine_calls.cpp)
+target_link_libraries(engine_calls PRIVATE framework)
