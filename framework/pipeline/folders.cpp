@@ -25,7 +25,8 @@ void drop_aliases(std::vector<FolderContents::Input>& inputs, const std::string&
     std::error_code ignored;
     const fs::path root = fs::canonical(top, ignored);
     const auto is_direct = [&](const std::string& path) {
-        return fs::canonical(path, ignored) / "" == (root / fs::path(path).lexically_relative(top) / "").lexically_normal();
+        return fs::canonical(path, ignored) / "" ==
+               (root / fs::path(path).lexically_relative(top) / "").lexically_normal();
     };
     std::set<fs::path> direct;
     for (const auto& input : inputs) {
@@ -34,7 +35,8 @@ void drop_aliases(std::vector<FolderContents::Input>& inputs, const std::string&
         }
     }
     std::erase_if(inputs, [&](const auto& input) {
-        return direct.size() != inputs.size() && !is_direct(input.path) && direct.contains(fs::canonical(input.path, ignored));
+        return direct.size() != inputs.size() && !is_direct(input.path) &&
+               direct.contains(fs::canonical(input.path, ignored));
     });
 }
 

@@ -13,7 +13,6 @@
 namespace stallscope::host {
 namespace {
 
-constexpr std::int32_t known_and_unread = SS_CERTAIN + 1;
 constexpr std::size_t glance_bytes = std::size_t{1} << 13U;
 constexpr std::size_t first_bytes = std::size_t{1} << 16U;
 constexpr std::size_t brief_bytes = std::size_t{1} << 20U;
@@ -27,13 +26,13 @@ Recognition ask(const Readers& readers, const std::string& path, bool is_folder,
     for (const PluginInfo* reader : readers) {
         const auto function = reader->functions->recognise;
         const std::int32_t match = function != nullptr ? function(&probe) : SS_UNKNOWN;
-        if (match < SS_UNKNOWN) {
+        if (match == SS_FAILED) {
             best.faults.emplace_back(
                 last_error().status, "",
                 fmt::format("the reader \"{}\" failed to examine it: {}", reader->name, last_error().message));
-        } else if (match == known_and_unread) {
+        } else if (match == SS_UNREAD) {
             best.unread = last_error().message;
-        } else if (match != SS_UNKNOWN) {
+        } else if (match > SS_UNKNOWN) {
             best.bidders.push_back(reader);
             if (match > best.match) {
                 best.reader = reader;

@@ -82,14 +82,29 @@ const char* format_of(Type type) {
 
 ArrowSchema exported(std::unique_ptr<SchemaOwner> owner) {
     SchemaOwner* own = owner.release();
-    return {own->field.format, own->field.name.c_str(), own->field.metadata.data(), nullable,
-            std::ssize(own->children.pointers), own->children.pointers.data(), nullptr, release<SchemaOwner>, own};
+    return {own->field.format,
+            own->field.name.c_str(),
+            own->field.metadata.data(),
+            nullable,
+            std::ssize(own->children.pointers),
+            own->children.pointers.data(),
+            nullptr,
+            release<SchemaOwner>,
+            own};
 }
 
 ArrowArray exported(std::unique_ptr<ArrayOwner> owner, std::size_t rows, std::int64_t nulls) {
     ArrayOwner* own = owner.release();
-    return {static_cast<std::int64_t>(rows), nulls, 0, std::ssize(own->buffers), std::ssize(own->children.pointers),
-            own->buffers.data(), own->children.pointers.data(), nullptr, release<ArrayOwner>, own};
+    return {static_cast<std::int64_t>(rows),
+            nulls,
+            0,
+            std::ssize(own->buffers),
+            std::ssize(own->children.pointers),
+            own->buffers.data(),
+            own->children.pointers.data(),
+            nullptr,
+            release<ArrayOwner>,
+            own};
 }
 
 struct Rowspan {

@@ -83,6 +83,11 @@ BOOST_AUTO_TEST_CASE(a_known_format_is_named_with_what_to_give_instead) {
     check_refusal({"analyze", write("sent.zip", "PK\x03\x04 and so on")}, {"zip archive"});
 }
 
+BOOST_AUTO_TEST_CASE(an_exception_in_recognise_is_reported) {
+    check_refusal(with_fixtures({"analyze", write("unknown", "TABOO")}), {"fussy", "not that word"}, 3);
+    BOOST_TEST(results_of(with_fixtures({"analyze", write("known", "TABOO\n" + profile)})).says("not that word"));
+}
+
 BOOST_AUTO_TEST_CASE(a_header_far_down_is_found_or_the_limit_is_named) {
     std::string text;
     while (text.size() < (std::size_t{17} << 20U)) {

@@ -1,10 +1,13 @@
+#include "io/input_file.hpp"
 #include "support/acme.hpp"
 
 #include <stallscope/text.hpp>
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <fstream>
+#include <random>
 
 using namespace stallscope;
 using namespace stallscope::test;
@@ -104,6 +107,24 @@ BOOST_AUTO_TEST_CASE(a_file_bound_past_the_limit_is_refused_before_it_gets_there
         bomb += count == 16 ? "damage" : member;
     }
     check_refusal({"analyze", write("bomb", bomb)}, {"--limit unpacked-bytes"});
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_shrank_as_real_ones_do_is_read_at_any_size) {
+    std::string block;
+    for (std::mt19937 random(1); block.size() < (std::size_t{1} << 22U);) {
+        block += std::to_string(random() % 16) + " 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0\n";
+    }
+    const std::string member = raw_bytes(write("block.zst", block));
+    std::string start;
+    for (int count = 0; count < 20; ++count) {
+        start += member;
+    }
+    // A hole pads it to 1 GB, so that the first 80 MB promise far more than the limit.
+    std::filesystem::resize_file(write("log", start), std::size_t{1} << 30U);
+    host::InputFile log(path("log"), {});
+    for (int count = 0; count < 19; ++count) {
+        BOOST_REQUIRE(log.read(block.data(), block.size()) == block.size());
+    }
 }
 
 BOOST_AUTO_TEST_CASE(inputs_merge_in_order_and_a_bad_one_costs_only_itself) {
