@@ -29,9 +29,9 @@ struct Promises : Scratch {
 
 BOOST_FIXTURE_TEST_SUITE(promises, Promises)
 
-BOOST_AUTO_TEST_CASE(a_plugin_from_the_frozen_headers_works) {
-    check_every_service(build_path("tests/fixtures/frozen"));
-    BOOST_TEST(run({"plugins", "--check", build_path("tests/fixtures/frozen/frozen.so")}).status == 0);
+BOOST_AUTO_TEST_CASE(a_plugin_written_for_the_first_release_works) {
+    check_every_service(build_path("tests/fixtures/every_service"));
+    BOOST_TEST(run({"plugins", "--check", build_path("tests/fixtures/every_service/every_service.so")}).status == 0);
 }
 
 BOOST_AUTO_TEST_CASE(its_source_builds_with_todays_headers_clang_and_libcxx, *needs_program("clang++-19")) {

@@ -1,5 +1,5 @@
 // A plugin as a stranger might have written it for release 1.0. It calls every service of the host.
-// It must keep compiling against today's SDK, and its binary from the frozen headers must keep working.
+// It must keep compiling and working with today's SDK.
 #include <stallscope/csv.hpp>
 #include <stallscope/expression.hpp>
 #include <stallscope/output.hpp>
