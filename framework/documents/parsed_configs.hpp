@@ -8,7 +8,7 @@ namespace stallscope::host {
 
 std::string parsed_copy_name(std::string_view yaml);
 
-/// JSON that keeps each node's kind, spelling and line.
+/// It keeps each node's kind, spelling and line.
 std::string parsed_copy_of(NodeTree& tree);
 std::unique_ptr<NodeTree> read_parsed_copy(std::string_view copy, std::string_view file);
 
