@@ -8,8 +8,11 @@ target_include_directories(stallscope_sdk INTERFACE
 
 include(cmake/stallscopeAddPlugin.cmake)
 
+add_executable(write_schema write_schema.cpp)
+target_link_libraries(write_schema PRIVATE stallscope::sdk)
+
 write_basic_package_version_file(stallscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(DIRECTORY include/ DESTINATION include)
+install(DIRECTORY include/ DESTINATION include PATTERN internal EXCLUDE)
 install(TARGETS stallscope_sdk EXPORT stallscopeTargets)
 install(EXPORT stallscopeTargets NAMESPACE stallscope:: DESTINATION lib/cmake/stallscope)
 install(FILES cmake/stallscopeConfig.cmake cmake/stallscopeAddPlugin.cmake

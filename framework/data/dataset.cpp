@@ -1,6 +1,10 @@
 #include "data/dataset.hpp"
 
+#include "data/table_checks.hpp"
+
 #include <stallscope/launch_rows.hpp>
+#include <stallscope/schema/tables.hpp>
+#include <stallscope/suggest.hpp>
 
 #include <numeric>
 
@@ -76,11 +80,11 @@ StoredTable& Dataset::table(std::string_view name) {
     }
     StoredTable& added = add(std::make_unique<StoredTable>(std::string(name)));
     if (name == "launches") {
-        added.column({"launch", Type::int64});
-        for (const char* text : {"input", "kernel", "device", "arch"}) {
-            added.column({text, Type::text});
+        for (const schema::ColumnInfo& column : schema::columns::launches) {
+            if (column.role != schema::Role::further && column.name != "cycles") { // which few profilers count
+                added.column({std::string(column.name), column.type, std::string(column.unit)});
+            }
         }
-        added.column({"duration_ns", Type::real, "ns"});
     }
     return added;
 }
@@ -90,7 +94,12 @@ void Dataset::append(const Table& rows, const std::shared_ptr<void>& owner) { ta
 StoredTable& Dataset::existing(std::string_view name) const {
     StoredTable* found = find(name);
     if (found == nullptr) {
-        throw std::logic_error("there is no table \"" + std::string(name) + "\" to change");
+        std::vector<std::string> names;
+        names.reserve(tables_.size());
+        for (const auto& known : tables_) {
+            names.push_back(known->name());
+        }
+        throw std::logic_error("there is no table \"" + std::string(name) + "\" to change" + suggestion(name, names));
     }
     return *found;
 }
@@ -152,7 +161,7 @@ void Dataset::label(std::string_view input) {
         if (std::exchange(table->labelled, true) && !launches_changed) {
             continue;
         }
-        if (table->name() == "findings" || table->name() == "lines" || table->name() == "metrics") {
+        if (const auto* shared = schema::find(schema::tables, table->name()); shared != nullptr && shared->labelled) {
             table->column({"launch", Type::int64});
             table->column({"input", Type::text});
             table->column({"kernel", Type::text});
@@ -232,6 +241,12 @@ void Dataset::claim_input_names(Dataset& other) {
 }
 
 void Dataset::merge(Dataset other) {
+    for (const auto& incoming : other.tables_) {
+        const StoredTable* own = find(incoming->name());
+        if (const std::string clash = own != nullptr ? unit_clash(incoming->view(), *own) : ""; !clash.empty()) {
+            throw InputError(join(other.input_names(), ", "), "cannot be merged with the inputs before it: " + clash);
+        }
+    }
     claim_input_names(other);
     for (auto& incoming : other.tables_) {
         for (const std::string& key : incoming->keys()) {
@@ -258,6 +273,20 @@ void Dataset::restore(const Node& saved) {
     description = Description::from_json(saved);
     diagnostics.add_saved(view("diagnostics"));
     drop("diagnostics");
+}
+
+void Dataset::choose_main_table() {
+    std::string& main = description.main_table;
+    if (find(main) != nullptr || tables_.empty()) {
+        return;
+    }
+    const schema::TableInfo* best = nullptr;
+    for (const schema::TableInfo& shared : schema::tables) {
+        if (shared.main != 0 && find(shared.name) != nullptr && (best == nullptr || shared.main < best->main)) {
+            best = &shared;
+        }
+    }
+    main = best != nullptr ? best->name : tables_.front()->name();
 }
 
 void Dataset::drop_summary() {

@@ -42,6 +42,8 @@ public:
     /// Declares the tables to be saved results with this description.
     void restore(const Node& saved);
     void drop_summary();
+    /// If the description names none that exists.
+    void choose_main_table();
 
 private:
     StoredTable& add(std::unique_ptr<StoredTable> table);

@@ -7,14 +7,40 @@
 namespace stallscope::host {
 namespace {
 
-auto find_named(std::vector<Description::Named>& items, std::string_view name) {
-    return std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+using Shown = Description::Shown;
+
+/// With these as its name and plugin.
+std::string json_of(const Node& view, std::string_view name, std::string_view plugin) {
+    Json json = Json::object();
+    for (const Node key : view) {
+        if (key.key() != "plugin") {
+            json.set(key.key(), key.key() == "name" ? Json(name) : key.json());
+        }
+    }
+    return valid_utf8((plugin.empty() ? json : json.set("plugin", plugin)).text());
+}
+
+Shown shown_from(const Node& view, std::string_view plugin) {
+    const std::string name = view.required("name").string();
+    return {name, json_of(view, name, plugin), name, std::string(plugin),
+            view.required("kind").string() + " " + view.required("table").string()};
+}
+
+void add_under_free_name(std::vector<Shown>& views, Shown view) {
+    const std::string first = view.name;
+    for (int use = 2; std::ranges::find(views, view.name, &Shown::name) != views.end(); ++use) {
+        view.name = view.asked_name + "-" + std::to_string(use);
+    }
+    if (view.name != first) {
+        view.json = json_of(parse_json(view.json).root(), view.name, view.plugin);
+    }
+    views.push_back(std::move(view));
 }
 
 /// What a view draws, apart from its wording and its place in the report.
-std::string drawing_of(const Description::Named& view) {
-    const std::set<std::string_view> wording{"name",  "title",    "note",  "section",
-                                             "order", "headline", "limit", "titles"};
+std::string drawing_of(const Shown& view) {
+    const std::set<std::string_view> wording{"name",     "title", "note",   "section", "order",
+                                             "headline", "limit", "titles", "plugin"};
     const Document parsed = parse_json(view.json);
     std::set<std::string> keys;
     for (const Node key : parsed.root()) {
@@ -27,15 +53,18 @@ std::string drawing_of(const Description::Named& view) {
 
 } // namespace
 
-void Description::add_view(const Node& view) {
-    view.required("kind").text();
-    view.required("table").text();
-    Named named{view.required("name").string(), valid_utf8(view.json().text())};
-    if (const auto found = find_named(views, named.name); found != views.end()) {
-        *found = std::move(named);
-    } else {
-        views.push_back(std::move(named));
+void Description::add_view(const Node& view, std::string_view plugin) {
+    Shown added = shown_from(view, plugin);
+    const auto replaced = std::ranges::find_if(views, [&](const Shown& known) {
+        return known.asked_name == added.name && (known.plugin == plugin || drawing_of(known) == drawing_of(added));
+    });
+    if (replaced == views.end()) {
+        add_under_free_name(views, std::move(added));
+        return;
     }
+    added.name = replaced->name;
+    added.json = json_of(view, added.name, plugin);
+    *replaced = std::move(added);
 }
 
 void Description::add_summary_step(const Named& step) {
@@ -55,10 +84,17 @@ void Description::unite(const Description& other) {
     }
     // Vendors show shared tables under names of their own, and a launch should not be drawn once for each.
     const std::size_t own = views.size();
-    for (const Named& view : other.views) {
-        const auto draws_same = [&](const Named& known) { return drawing_of(known) == drawing_of(view); };
-        if (find_named(views, view.name) == views.end() && std::none_of(views.data(), views.data() + own, draws_same)) {
-            views.push_back(view);
+    for (const Shown& view : other.views) {
+        const auto is_same = [&](const Shown& known) {
+            return known.asked_name == view.asked_name && known.subject == view.subject &&
+                   (known.plugin == view.plugin || known.plugin.empty() || view.plugin.empty());
+        };
+        const auto draws_same = [&](const Shown& known) {
+            return known.subject == view.subject && drawing_of(known) == drawing_of(view);
+        };
+        const auto before = std::span(views).first(own);
+        if (std::ranges::none_of(before, is_same) && std::ranges::none_of(before, draws_same)) {
+            add_under_free_name(views, view);
         }
     }
     for (const Named& step : other.summary_steps) {
@@ -68,7 +104,7 @@ void Description::unite(const Description& other) {
 
 std::string Description::json() const {
     Json shown = Json::list();
-    for (const Named& view : views) {
+    for (const Shown& view : views) {
         shown.push(Json::raw(view.json));
     }
     Json steps = Json::list();
@@ -89,7 +125,7 @@ Description Description::from_json(const Node& saved) {
     description.main_table = saved["main_table"].string();
     description.kinds = saved["kinds"].strings();
     for (const Node view : saved["views"]) {
-        description.add_view(view);
+        add_under_free_name(description.views, shown_from(view, view["plugin"].text()));
     }
     for (const Node step : saved["summary"]["steps"]) {
         description.add_summary_step({step.required("use").string(), step.required("options").json().text()});

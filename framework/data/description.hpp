@@ -15,15 +15,23 @@ struct Description {
         bool operator==(const Named&) const = default;
     };
 
+    struct Shown {
+        std::string name; ///< unique
+        std::string json;
+        std::string asked_name; ///< as its plugin named it
+        std::string plugin;     ///< empty in results of release 1.0
+        std::string subject;    ///< its kind and table
+    };
+
     std::string main_table;
     std::vector<std::string> kinds; ///< of input: the pipelines that their readers name
-    std::vector<Named> views;
+    std::vector<Shown> views;
     std::vector<Named> summary_steps; ///< a plugin and its options
     std::vector<std::string> summary_tables;
     std::vector<std::string> summary_views;
 
-    /// Replaces a view of the same name.
-    void add_view(const Node& view);
+    /// Replaces that plugin's view of the same name. Where another plugin has the name, it gets a number after it.
+    void add_view(const Node& view, std::string_view plugin);
     void add_summary_step(const Named& step);
     /// Takes what the other has and this one lacks.
     void unite(const Description& other);

@@ -18,7 +18,8 @@ struct Record {
 };
 
 void encode(const ss_node& node, std::string& out) {
-    const Record record{node.number, node.kind, node.line, node.child_count, static_cast<std::uint32_t>(node.key.size), node.text.size};
+    const Record record{
+        node.number, node.kind, node.line, node.child_count, static_cast<std::uint32_t>(node.key.size), node.text.size};
     out.resize(out.size() + sizeof record);
     std::memcpy(&out[out.size() - sizeof record], &record, sizeof record);
     out.append(detail::from_c(node.key)).append(detail::from_c(node.text));

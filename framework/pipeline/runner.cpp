@@ -21,18 +21,6 @@ bool only_reopens(const Job& job, const Run& run) {
            job.plan->after_merge.empty();
 }
 
-void choose_main_table(Dataset& dataset) {
-    std::string& main = dataset.description.main_table;
-    for (const char* name : {"tree", "metrics", "instructions", "variables", "regions", "launches"}) {
-        if (dataset.find(main) == nullptr && dataset.find(name) != nullptr) {
-            main = name;
-        }
-    }
-    if (dataset.find(main) == nullptr && !dataset.tables().empty()) {
-        main = dataset.tables().front()->name();
-    }
-}
-
 /// Notes what a later merge, perhaps of saved results, needs to know of how the input was analysed.
 void describe(const Job& job, Dataset& dataset) {
     Description& description = dataset.description;
@@ -51,7 +39,7 @@ void describe(const Job& job, Dataset& dataset) {
         }
     }
     if (std::find(made_later.begin(), made_later.end(), description.main_table) == made_later.end()) {
-        choose_main_table(dataset);
+        dataset.choose_main_table();
     }
 }
 
@@ -194,7 +182,7 @@ void summarise(Dataset& dataset, Run& run) {
     for (const auto& view : std::span(description.views).subspan(own_views)) {
         description.summary_views.push_back(view.name);
     }
-    choose_main_table(dataset);
+    dataset.choose_main_table();
 }
 
 /// Lends the dataset to a workspace, and takes it back even if the work fails.

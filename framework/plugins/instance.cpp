@@ -1,5 +1,7 @@
 #include "plugins/instance.hpp"
 
+#include "data/table_checks.hpp"
+#include "data/view_checks.hpp"
 #include "plugins/services.hpp"
 
 #include <fmt/core.h>
@@ -57,7 +59,12 @@ template <class Call> void Instance::call(const Call& function, std::string_view
 }
 
 Instance::Instance(const Step& step, Workspace& workspace)
-    : step_(step), workspace_(&workspace), settings_(settings_of(workspace)) {
+    : step_(step), workspace_(&workspace), settings_(settings_of(workspace)),
+      declared_tables_(step.plugin->spec["makes"].strings()) {
+    if (step_.plugin->kind == Kind::reader && !workspace.run->selection.keeps_all()) {
+        filter_.emplace(workspace.run->selection,
+                        [this](std::uint64_t index, BatchFilter::Tables tables) { deliver(index, tables); });
+    }
     if (const auto create = step_.plugin->functions->create) {
         call([&] { return create(this, &object_); }, step_.place);
     }
@@ -74,6 +81,63 @@ void Instance::run(std::string_view path) {
     const bool writes_file = step_.plugin->kind == Kind::reporter && path != "-";
     call([&] { return step_.plugin->functions->run(object_, this, detail::to_c(path)); },
          writes_file ? path : workspace_->input.name);
+    if (filter_) {
+        filter_->learn(workspace_->dataset.view("launches"), 0);
+        filter_->release(true);
+    }
+    call([&] { return detail::guarded([&] { check_views(); }); }, workspace_->input.name);
+}
+
+bool Instance::is_checked() const { return step_.plugin->name != "saved"; }
+
+void Instance::append(const Table& rows, const std::shared_ptr<void>& owner) {
+    std::unique_lock lock(workspace_->mutex);
+    Dataset& dataset = workspace_->dataset;
+    const StoredTable* stored = dataset.find(rows.name());
+    const std::size_t rows_before = stored != nullptr ? stored->rows() : 0;
+    if (is_checked()) {
+        check_rows(rows, stored, declared_tables_);
+    }
+    dataset.append(rows, owner);
+    if (filter_ && rows.name() == "launches") {
+        filter_->learn(dataset.view("launches"), rows_before);
+        lock.unlock();
+        filter_->release(false);
+    } else if (const std::string doubt = rows.name() == "findings" && is_checked() ? doubtful_cause(rows) : "";
+               !doubt.empty()) {
+        lock.unlock();
+        diagnose(Severity::warning, {}, doubt);
+    }
+}
+
+void Instance::set_columns(const Table& columns) {
+    const std::lock_guard lock(workspace_->mutex);
+    if (const StoredTable* stored = workspace_->dataset.find(columns.name())) {
+        check_new_columns(columns, *stored);
+    }
+    workspace_->dataset.set_columns(columns);
+}
+
+void Instance::add_view(std::string_view json) {
+    Document view = parse_json(json);
+    check_view_keys(view.root());
+    const std::lock_guard lock(workspace_->mutex);
+    workspace_->dataset.description.add_view(view.root(), step_.plugin->name);
+    views_.push_back(std::move(view));
+}
+
+void Instance::check_views() {
+    for (const Document& view : std::exchange(views_, {})) {
+        check_view_names(view.root(), workspace_->dataset, declared_tables_);
+    }
+}
+
+bool Instance::selected(std::int64_t launch, std::string_view kernel) {
+    const bool kept = workspace_->run->selection.keeps(launch, kernel);
+    if (filter_) {
+        filter_->learn(launch, kept);
+    }
+    return kept;
 }
 
 void Instance::consume(std::uint64_t index, std::span<const ss_table* const> tables) {
@@ -100,13 +164,22 @@ void Instance::emit(std::uint64_t index, std::span<const ss_table* const> tables
     if (tables.empty()) {
         throw std::logic_error("a batch needs a table");
     }
+    for (const ss_table* handle : tables) {
+        const std::lock_guard lock(workspace_->mutex);
+        if (workspace_->streamed.emplace(Table(handle).name()).second) {
+            check_rows(Table(handle), nullptr, declared_tables_);
+        }
+    }
+    filter_ ? filter_->take(index, tables) : deliver(index, tables);
+}
+
+void Instance::deliver(std::uint64_t index, std::span<const ss_table* const> tables) {
     const std::vector<std::string>& keep = workspace_->tables_to_keep;
     for (const ss_table* handle : tables) {
         const Table table(handle);
         const std::string name(table.name());
-        const std::lock_guard lock(workspace_->mutex);
-        workspace_->streamed.insert(name);
         if (std::find(keep.begin(), keep.end(), name) != keep.end()) {
+            const std::lock_guard lock(workspace_->mutex);
             workspace_->kept_batches.try_emplace({name, index}, name).first->second.append(table);
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/batch_filter.hpp"
 #include "io/scratch_folder.hpp"
 #include "plugins/workspace.hpp"
 
@@ -35,6 +36,11 @@ public:
     const std::string& settings() const { return settings_; }
 
     // What the plugin asks of the host.
+    /// With an `owner`, which keeps the cells alive, the dataset may keep them in place of a copy.
+    void append(const Table& rows, const std::shared_ptr<void>& owner = {});
+    void set_columns(const Table& columns);
+    void add_view(std::string_view json);
+    bool selected(std::int64_t launch, std::string_view kernel);
     void emit(std::uint64_t index, std::span<const ss_table* const> tables);
     void diagnose(Severity severity, std::string_view place, std::string_view message);
     void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
@@ -44,6 +50,10 @@ public:
 private:
     void consume(std::uint64_t index, std::span<const ss_table* const> tables);
     void consume_whole_tables();
+    void deliver(std::uint64_t index, std::span<const ss_table* const> tables);
+    void check_views();
+    /// Saved results are taken as they are, whichever release and plugins made them.
+    bool is_checked() const;
     void record(Diagnostic diagnostic);
     template <class Call> void call(const Call& function, std::string_view default_place);
 
@@ -51,6 +61,9 @@ private:
     Workspace* workspace_;
     std::string settings_;
     std::string description_;
+    std::vector<std::string> declared_tables_;
+    std::vector<Document> views_;       ///< that it has attached
+    std::optional<BatchFilter> filter_; ///< of a reader, under --kernel or --launch
     ScratchFolder scratch_;
     std::deque<std::string> scratch_paths_;
     void* object_ = nullptr;

@@ -72,9 +72,46 @@ template <class Work> ss_status with_dataset(ss_context* context, const Work& wo
     });
 }
 
+/// Each input's instances compile the same rules again, so all share what was compiled first.
+class CompiledExpressions {
+public:
+    std::shared_ptr<ss_expression> get(std::string_view source) {
+        constexpr std::size_t most_kept = 20000;
+        const std::size_t nesting = limit("nesting");
+        std::unique_lock lock(mutex_);
+        if (std::exchange(nesting_, nesting) != nesting || by_source_.size() >= most_kept) {
+            by_source_.clear();
+        } else if (const auto found = by_source_.find(source); found != by_source_.end()) {
+            return std::make_shared<ss_expression>(found->second);
+        }
+        lock.unlock();
+        auto compiled = std::make_shared<ss_expression>(source, nesting);
+        lock.lock();
+        if (nesting_ == nesting) {
+            by_source_.emplace(source, *compiled);
+        }
+        return compiled;
+    }
+
+private:
+    std::mutex mutex_;
+    std::size_t nesting_ = 0;
+    TextMap<ss_expression> by_source_;
+};
+
 const ss_node* lend_json(std::string_view text, std::string_view file) {
     const std::shared_ptr<NodeTree> tree = read_json(text, file);
     return loans().lend(tree->root(), tree);
+}
+
+std::string config_list(Workspace& asking, std::string_view folder) {
+    Run& run = *asking.run;
+    const std::lock_guard lock(run.mutex);
+    std::string& list = run.config_lists[std::string(folder)];
+    if (list.empty() || asking.input.name.empty()) { // while pipelines are planned, the path may still grow
+        list = Json(run.registry->configs(folder)).text();
+    }
+    return list;
 }
 
 void offer_basics(ss_host& host) {
@@ -107,14 +144,13 @@ void offer_tables(ss_host& host) {
         return found;
     };
     host.append_rows = [](ss_context* context, const ss_table* rows) {
-        return with_dataset(context, [&](Dataset& dataset) { dataset.append(Table(rows)); });
+        return guarded([&] { instance(context).append(Table(rows)); });
     };
     host.give_rows = [](ss_context* context, const ss_table* rows, void (*done)(void*), void* owner) {
-        return with_dataset(context,
-                            [&](Dataset& dataset) { dataset.append(Table(rows), std::shared_ptr<void>(owner, done)); });
+        return guarded([&] { instance(context).append(Table(rows), std::shared_ptr<void>(owner, done)); });
     };
     host.set_columns = [](ss_context* context, const ss_table* columns) {
-        return with_dataset(context, [&](Dataset& dataset) { dataset.set_columns(Table(columns)); });
+        return guarded([&] { instance(context).set_columns(Table(columns)); });
     };
     host.keep_rows = [](ss_context* context, ss_text table, const std::uint8_t* keep, std::uint64_t rows) {
         return with_dataset(context, [&](Dataset& dataset) { dataset.keep_rows(from_c(table), {keep, rows}); });
@@ -124,16 +160,14 @@ void offer_tables(ss_host& host) {
     };
     host.selected = [](ss_context* context, std::uint64_t launch, ss_text kernel) {
         bool kept = true;
-        guarded(
-            [&] { kept = workspace(context).run->selection.keeps(static_cast<std::int64_t>(launch), from_c(kernel)); });
+        guarded([&] { kept = instance(context).selected(static_cast<std::int64_t>(launch), from_c(kernel)); });
         return kept ? 1 : 0;
     };
 }
 
 void offer_views(ss_host& host) {
     host.add_view = [](ss_context* context, ss_text view) {
-        return with_dataset(context,
-                            [&](Dataset& dataset) { dataset.description.add_view(parse_json(from_c(view)).root()); });
+        return guarded([&] { instance(context).add_view(from_c(view)); });
     };
     host.description = [](ss_context* context) {
         ss_text text{};
@@ -206,14 +240,14 @@ void offer_documents(ss_host& host) {
     };
     host.load_yaml = [](ss_text path) { return or_null([&] { return cached_yaml(std::string(from_c(path))); }); };
     host.list_configs = [](ss_context* context, ss_text folder) {
-        return or_null(
-            [&] { return lend_json(Json(workspace(context).run->registry->configs(from_c(folder))).text(), {}); });
+        return or_null([&] { return lend_json(config_list(workspace(context), from_c(folder)), {}); });
     };
 }
 
 void offer_expressions(ss_host& host) {
     host.compile = [](ss_text source) -> const ss_expression* {
-        return or_null([&] { return loans().lend(std::make_shared<ss_expression>(from_c(source), limit("nesting"))); });
+        static auto& compiled = *new CompiledExpressions; // freeing them at exit would only cost time
+        return or_null([&] { return loans().lend(compiled.get(from_c(source))); });
     };
     host.expression_name = [](const ss_expression* expression, std::uint64_t position) {
         return position < expression->names().size() ? to_c(expression->names()[position]) : ss_text{};

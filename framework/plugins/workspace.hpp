@@ -25,7 +25,8 @@ struct Run {
     std::mutex mutex;                      ///< guards the members below
     std::vector<std::string> option_paths; ///< the values of the steps' options that are paths
     std::vector<std::string> tripped_gates;
-    ss_status status = SS_OK; ///< the worst failure that let the run go on
+    TextMap<std::string> config_lists; ///< by folder, as JSON: each input's plugins ask for the same
+    ss_status status = SS_OK;          ///< the worst failure that let the run go on
 
     void record(ss_status failure) {
         const std::lock_guard lock(mutex);

@@ -20,6 +20,9 @@ build_example_plugin() {
     stallscope plugins --check acme/acme.so
     # 90,000 of the first launch's 120,000 cycles wait.
     [[ $(stallscope analyze "$profile" --plugin-path acme) == *"75.00% Waiting for memory"* ]] || fail "no tree"
+    # Overlapping that with the 30,000 that work would leave 90,000.
+    stallscope acme-why "$profile" --launch 0 --plugin-path acme | grep '^1.33×.*no-overlap' || fail "no finding"
+    ctest --test-dir acme --output-on-failure --no-tests=error
     (($(wc -l <"$prefix/share/stallscope/examples/plugin/acme.cpp") < 80)) || fail "the example has grown too long"
 }
 

@@ -1,5 +1,6 @@
 // Looks across launches and inputs: which kernels take the time, which fixes would save most of it, which input lags.
 #include <stallscope/kernels.hpp>
+#include <stallscope/launch_rows.hpp>
 #include <stallscope/plugin.hpp>
 
 #include <map>
@@ -7,18 +8,27 @@
 namespace stallscope::summary {
 namespace {
 
+/// Launches that add up. There is one such run, unless the column `run` tells several apart.
+struct Run {
+    std::vector<KernelGroup> kernels;
+    double total = 0;
+};
+
 struct Launches {
     explicit Launches(const Context& context)
         : table(context.table("launches")), number(table["launch"]), cost(launch_cost(table)),
-          invocations(table["invocations"]), kernels(group_kernels(table)) {
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            row_of.emplace(number.integer(row).value_or(-1), row);
+          invocations(table["invocations"]), rows(table), run_of(table.rows()) {
+        for (const RowGroup& group : group_rows(rows_in_focus({}, table, {}), table["run"])) {
+            for (const std::size_t row : group.rows) {
+                run_of[row] = runs.size();
+            }
+            Run& run = runs.emplace_back(Run{group_kernels(table, group.rows)});
+            for (const KernelGroup& kernel : run.kernels) {
+                run.total += kernel.costs.empty() ? 0 : kernel.total;
+            }
         }
         are_alternatives = context.option("alternatives").flag() && cost.name() == "cycles";
         add_up = table.rows() > 1 && !are_alternatives;
-        for (const KernelGroup& kernel : kernels) {
-            total += kernel.costs.empty() ? 0 : kernel.total;
-        }
     }
 
     /// A row may be the average of several launches.
@@ -29,33 +39,36 @@ struct Launches {
         return {std::move(name), Type::real, std::string(cost.unit()), "derived"};
     }
 
+    /// Says whose the last of `out` is, where there are several runs. `row` is a launch of that run.
+    void name_run(Rows& out, std::size_t row) const {
+        if (runs.size() > 1) {
+            out.put(out[0].size() - 1, {"run", Type::int64, "id"}, table["run"].integer(row));
+            out.put(out[0].size() - 1, {"input", Type::text}, table["input"].text(row));
+        }
+    }
+    std::vector<std::string> with_run(std::vector<std::string> columns) const {
+        if (runs.size() > 1) {
+            columns.insert(columns.begin(), table["input"].dictionary_size() >= runs.size() ? "input" : "run");
+        }
+        return columns;
+    }
+
     Table table;
     Column number;
     Column cost;
     Column invocations;
-    std::vector<KernelGroup> kernels;
-    std::unordered_map<std::int64_t, std::size_t> row_of;
-    double total = 0;
+    LaunchRows rows;
+    std::vector<Run> runs;
+    std::vector<std::size_t> run_of; ///< by row
     bool are_alternatives = false;
     bool add_up = false; ///< there are several, and they are parts of one run
 };
 
-/// Each launch's first finding.
-std::unordered_map<std::int64_t, std::size_t> top_findings(const Table& findings) {
-    const Column launch = findings["launch"];
-    const Column rank = findings["rank"];
-    std::unordered_map<std::int64_t, std::size_t> rows;
-    for (std::size_t row = 0; row < findings.rows(); ++row) {
-        if (rank.integer(row) == 1 && launch.has(row)) {
-            rows.emplace(launch.integer(row).value_or(-1), row);
-        }
-    }
-    return rows;
-}
-
 void rank_kernels(Context& context, const Launches& launches) {
     const Table findings = context.table("findings");
-    const auto top = top_findings(findings);
+    const Table gains = context.table("gains");
+    const LaunchRows finding_rows(findings);
+    const LaunchRows gain_rows(gains);
     Rows rows("kernels", {{"kernel", Type::text},
                           {"launches", Type::int64},
                           launches.cost_field("total"),
@@ -66,68 +79,73 @@ void rank_kernels(Context& context, const Launches& launches) {
                           {"launch", Type::int64},
                           {"cause", Type::text},
                           {"speedup", Type::real, "x", "derived"}});
-    const Table gains = context.table("gains");
-    std::unordered_map<std::optional<std::int64_t>, std::size_t> gain_rows;
-    for (std::size_t row = 0; row < gains.rows(); ++row) {
-        gain_rows.emplace(gains["launch"].integer(row), row);
-    }
     const Column cause = findings["cause"];
-    for (const KernelGroup& kernel : launches.kernels) {
-        const auto launch =
-            launches.number.integer(launches.are_alternatives ? kernel.rows.front() : kernel.representative);
-        const auto found = top.find(launch.value_or(-1));
-        const std::size_t finding = found != top.end() ? found->second : findings.rows();
-        rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / launches.total, kernel.median,
-                 quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
-                 cause.has(finding) ? std::optional(cause.text(finding)) : absent, findings["speedup"].number(finding));
-        const auto copy = [&](const Table& from, std::size_t row, const char* name) {
+    const Column rank = findings["rank"];
+    const auto first_finding = [&](std::optional<std::int64_t> launch) {
+        const RowList own = finding_rows.all(launch.value_or(-1));
+        const auto found = std::ranges::find_if(own, [&](std::size_t row) { return rank.integer(row) == 1; });
+        return found != own.end() ? *found : findings.rows();
+    };
+    const auto copy = [&](const Table& from, std::size_t row, std::initializer_list<const char*> names) {
+        for (const char* name : names) {
             rows.put(rows[0].size() - 1, {name, Type::real, "x", "derived"}, from[name].number(row));
-        };
-        for (const char* name : {"speedup_low", "speedup_high"}) {
-            copy(findings, finding, name);
         }
-        for (const char* name : {"all_fixes", "all_fixes_low", "all_fixes_high"}) {
-            copy(gains, gain_rows.contains(launch) ? gain_rows[launch] : gains.rows(), name);
+    };
+    for (const Run& run : launches.runs) {
+        for (const KernelGroup& kernel : run.kernels) {
+            const std::size_t shown = launches.are_alternatives ? kernel.rows.front() : kernel.representative;
+            const auto launch = launches.number.integer(shown);
+            const std::size_t finding = first_finding(launch);
+            rows.add(kernel.name, kernel.launches, kernel.total, kernel.total / run.total, kernel.median,
+                     quantile(kernel.costs, 0), quantile(kernel.costs, 1), launch,
+                     cause.has(finding) ? std::optional(cause.text(finding)) : absent,
+                     findings["speedup"].number(finding));
+            copy(findings, finding, {"speedup_low", "speedup_high"});
+            copy(gains, gain_rows.find(launch).value_or(gains.rows()),
+                 {"all_fixes", "all_fixes_low", "all_fixes_high"});
+            launches.name_run(rows, shown);
         }
     }
     context.append(rows);
     if (launches.are_alternatives) { // their totals mean nothing
         return;
     }
-    context.show(View("table", "kernels", "kernels", "Kernels by total time")
-                     .set("headline", launches.add_up)
-                     .set("order", 5)
-                     .set("limit", 10)
-                     .list("columns", {"kernel", "launches", "total", "share", "median", "cause", "speedup"})
-                     .set("titles", Json::object().set("cause", "first finding").set("speedup", "gain")));
+    context.show(
+        View("table", "kernels", "kernels", "Kernels by total time")
+            .set("headline", launches.add_up)
+            .set("order", 5)
+            .set("limit", 10)
+            .set("columns", launches.with_run({"kernel", "launches", "total", "share", "median", "cause", "speedup"}))
+            .set("ranges", Json::object().set("speedup", Json::list({"speedup_low", "speedup_high"})))
+            .set("titles", Json::object().set("cause", "first finding").set("speedup", "gain")));
 }
 
 struct Saving {
     std::size_t launches = 0;
     double saved = 0;
     double most = 0;
-    std::size_t best_row = 0; ///< the finding that saves `most`
+    std::size_t best_row = 0;   ///< the finding that saves `most`
+    std::size_t launch_row = 0; ///< and its launch
 };
 
-/// A launch of cost t that becomes s times faster saves t (1 - 1/s).
-void rank_savings(Context& context, const Launches& launches) {
-    const Table findings = context.table("findings");
+/// A launch of cost t that becomes s times faster saves t (1 - 1/s). Run by run, the greatest saving first.
+std::vector<Saving> savings_of(const Table& findings, const Launches& launches) {
     const Column launch = findings["launch"];
     const Column speedup = findings["speedup"];
     const Column cause = findings["cause"];
     const Column kernel = findings["kernel"];
-    std::map<std::pair<std::int32_t, std::int32_t>, Saving> by_kernel_and_cause;
+    std::map<std::tuple<std::size_t, std::int32_t, std::int32_t>, Saving> by_kernel_and_cause;
     for (std::size_t row = 0; row < findings.rows(); ++row) {
-        const auto found = launches.row_of.find(launch.integer(row).value_or(-1));
-        const double saved =
-            found == launches.row_of.end() ? 0 : launches.total_of(found->second) * (1 - (1 / speedup.number(row)));
+        const auto found = launches.rows.find(launch.integer(row));
+        const double saved = found ? launches.total_of(*found) * (1 - (1 / speedup.number(row))) : 0;
         if (saved > 0) {
-            Saving& saving = by_kernel_and_cause[{kernel.code(row), cause.code(row)}];
+            Saving& saving = by_kernel_and_cause[{launches.run_of[*found], kernel.code(row), cause.code(row)}];
             ++saving.launches;
             saving.saved += saved;
             if (saved > saving.most) {
                 saving.most = saved;
                 saving.best_row = row;
+                saving.launch_row = *found;
             }
         }
     }
@@ -136,9 +154,15 @@ void rank_savings(Context& context, const Launches& launches) {
     for (const auto& [key, saving] : by_kernel_and_cause) {
         ranked.push_back(saving);
     }
-    std::sort(ranked.begin(), ranked.end(), [](const Saving& a, const Saving& b) {
-        return a.saved != b.saved ? a.saved > b.saved : a.best_row < b.best_row;
+    std::ranges::sort(ranked, {}, [&](const Saving& saving) {
+        return std::tuple(launches.run_of[saving.launch_row], -saving.saved, saving.best_row);
     });
+    return ranked;
+}
+
+void rank_savings(Context& context, const Launches& launches) {
+    const Table findings = context.table("findings");
+    const Column file = findings["file"];
     Rows rows("savings", {{"rank", Type::int32},
                           {"kernel", Type::text},
                           {"cause", Type::text},
@@ -148,18 +172,21 @@ void rank_savings(Context& context, const Launches& launches) {
                           {"launch", Type::int64},
                           {"line", Type::int32},
                           {"file", Type::text}});
-    for (const Saving& saving : ranked) {
+    std::vector<std::size_t> ranks(launches.runs.size());
+    for (const Saving& saving : savings_of(findings, launches)) {
         const std::size_t row = saving.best_row;
-        rows.add(rows.size() + 1, kernel.text(row), cause.text(row), saving.launches, saving.saved,
-                 saving.saved / launches.total, launch.integer(row), findings["line"].integer(row),
-                 findings["file"].has(row) ? std::optional(findings["file"].text(row)) : absent);
+        const std::size_t run = launches.run_of[saving.launch_row];
+        rows.add(++ranks[run], findings["kernel"].text(row), findings["cause"].text(row), saving.launches, saving.saved,
+                 saving.saved / launches.runs[run].total, findings["launch"].integer(row),
+                 findings["line"].integer(row), file.has(row) ? std::optional(file.text(row)) : absent);
+        launches.name_run(rows, saving.launch_row);
     }
     context.append(rows);
     context.show(View("table", "savings", "savings", "What each fix would save of the whole run")
-                     .set("headline", launches.kernels.size() > 1)
+                     .set("headline", launches.runs.front().kernels.size() > 1)
                      .set("order", 8)
                      .set("limit", 5)
-                     .list("columns", {"saved", "share", "cause", "kernel", "line"})
+                     .set("columns", launches.with_run({"saved", "share", "cause", "kernel", "line"}))
                      .set("titles", Json::object().set("share", "of the run")));
 }
 
@@ -194,7 +221,7 @@ void compare_inputs(Context& context, const Launches& launches) {
                                  {"imbalance", Type::real, "x", "derived"},
                                  {"fastest", Type::text},
                                  {"slowest", Type::text}});
-    for (const KernelGroup& kernel : launches.kernels) {
+    for (const KernelGroup& kernel : group_kernels(launches.table)) {
         auto totals = cost_by_input(launches, kernel.rows);
         std::sort(totals.begin(), totals.end());
         std::vector<double> sorted(totals.size());

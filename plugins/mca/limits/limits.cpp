@@ -1,6 +1,7 @@
 // Says what sets the pace of each llvm-mca region, and hands that to `diagnose`.
 #include "verdict.hpp"
 
+#include <stallscope/launch_rows.hpp>
 #include <stallscope/plugin.hpp>
 #include <stallscope/view_data.hpp>
 
@@ -10,18 +11,13 @@ namespace {
 /// A table whose rows belong to launches.
 class ByLaunch {
 public:
-    explicit ByLaunch(const Table& table) : table_(table) {
-        const Column launch = table["launch"];
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            rows_[launch.integer(row).value_or(-1)].push_back(row);
-        }
-    }
-    const RowList& rows(std::int64_t launch) { return rows_[launch]; }
+    explicit ByLaunch(const Table& table) : table_(table), rows_(table) {}
+    RowList rows(std::int64_t launch) const { return rows_.all(launch); }
     Column operator[](std::string_view name) const { return table_[name]; }
 
 private:
     Table table_;
-    std::unordered_map<std::int64_t, RowList> rows_;
+    LaunchRows rows_;
 };
 
 class LoopReader {
@@ -170,7 +166,7 @@ public:
 private:
     /// The finding's line is that of the instruction with the largest part.
     void add_suspect(std::int64_t launch, const Verdict& verdict, ByLaunch& instructions, std::vector<double>& parts) {
-        const RowList& rows = instructions.rows(launch);
+        const RowList rows = instructions.rows(launch);
         std::optional<std::size_t> worst;
         for (std::size_t index = 0; index < rows.size(); ++index) {
             const std::size_t row = rows[index];

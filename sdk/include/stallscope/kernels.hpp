@@ -42,12 +42,12 @@ inline double representative_cost(std::vector<Weighted> costs) {
 
 } // namespace detail
 
-/// The costliest first; ties keep the order of their first launches.
-inline std::vector<KernelGroup> group_kernels(const Table& launches) {
+/// Of those rows of `launches`. The costliest first; ties keep the order of their first launches.
+inline std::vector<KernelGroup> group_kernels(const Table& launches, const RowList& rows) {
     const Column cost = launch_cost(launches);
     const Column invocations = launches["invocations"];
     std::vector<KernelGroup> kernels;
-    for (RowGroup& group : group_rows(rows_in_focus({}, launches, {}), launches["kernel"])) {
+    for (RowGroup& group : group_rows(rows, launches["kernel"])) {
         KernelGroup kernel{std::move(group.name), std::move(group.rows), 0, {}};
         std::vector<Weighted> weighted;
         for (const std::size_t row : kernel.rows) {
@@ -71,6 +71,10 @@ inline std::vector<KernelGroup> group_kernels(const Table& launches) {
         return a.total > b.total || (!std::isnan(a.total) && std::isnan(b.total));
     });
     return kernels;
+}
+
+inline std::vector<KernelGroup> group_kernels(const Table& launches) {
+    return group_kernels(launches, rows_in_focus({}, launches, {}));
 }
 
 } // namespace stallscope

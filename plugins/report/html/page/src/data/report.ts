@@ -1,65 +1,11 @@
 // The data that the reporter embeds in the page.
+import type { ViewKeys } from "./schema";
 
 /** The keys that say where a timeline's spans, steps or gaps are. */
 export type SpanKeys = Partial<Record<"start" | "end" | "duration" | "label" | "group" | "track" | "category", string>>;
 
 /** A view, as docs/views.md describes it. `where` and `sort` have been applied already. */
-export interface Spec {
-    name: string;
-    kind: string;
-    table: string;
-    title: string;
-    section?: string;
-    note?: string;
-    missing?: string;
-    worthwhile?: number;
-    tone?: string;
-    ranges?: Record<string, string[]>;
-    band?: { low: string; high: string };
-    points?: boolean;
-    from_zero?: boolean;
-    x_labels?: string;
-    duration?: string;
-    group?: string;
-    gaps?: SpanKeys & { detail?: string };
-    steps?: SpanKeys;
-    order?: number;
-    limit?: number;
-    titles?: Record<string, string>;
-    split?: string;
-    unit?: string;
-    columns?: string[];
-    bars?: string[];
-    decimals?: number;
-    pivot?: { column: string; value: string };
-    label?: string;
-    values?: string[];
-    value?: string;
-    series?: string;
-    max?: number;
-    x?: string;
-    y?: string;
-    x_title?: string;
-    y_title?: string;
-    x_group?: string;
-    log_x?: boolean;
-    log_y?: boolean;
-    marks?: { x: string; label?: string };
-    track?: string;
-    start?: string;
-    end?: string;
-    category?: string;
-    text?: string;
-    heat?: string;
-    file?: string;
-    line?: string;
-    address?: string;
-    id?: string;
-    links?: { from: string; to: string; value?: string };
-    from?: string;
-    to?: string;
-    busy?: string;
-}
+export type Spec = ViewKeys;
 
 export type Scope = "run" | "launch" | "kernel" | "input";
 

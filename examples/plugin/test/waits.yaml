@@ -1,0 +1,4 @@
+read:
+  - {use: tables}
+analyze:
+  - {use: acme-waits}

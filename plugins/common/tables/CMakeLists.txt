@@ -1,0 +1,1 @@
+bundled_plugin(tables readers SOURCES tables.cpp)
