@@ -18,6 +18,7 @@ struct Symbol {
     std::uint64_t offset = 0;
     bool is_function = false;
     bool is_kernel = false;
+    std::uint64_t loaded_at = 0; ///< in an image that the driver has relocated
 };
 
 struct ElfSection {
@@ -59,6 +60,21 @@ const ElfSection* find_section(const std::vector<ElfSection>& sections, std::str
     return found == sections.end() || found->data == nullptr ? nullptr : &*found;
 }
 
+/// Profilers up to 2020 kept the image as the driver had loaded it, with each function's address in place of its
+/// offset.
+void undo_loading(std::vector<Symbol>& symbols, const std::vector<ElfSection>& sections) {
+    std::vector<std::uint64_t> bases(sections.size(), UINT64_MAX);
+    for (Symbol& symbol : symbols) {
+        if (symbol.is_function && symbol.offset > sections[symbol.section].header.sh_size) {
+            symbol.loaded_at = symbol.offset;
+            bases[symbol.section] = std::min(bases[symbol.section], symbol.offset);
+        }
+    }
+    for (Symbol& symbol : symbols) {
+        symbol.offset -= symbol.loaded_at != 0 ? bases[symbol.section] : 0;
+    }
+}
+
 std::vector<Symbol> read_symbols(Elf* elf, const std::vector<ElfSection>& sections) {
     std::vector<Symbol> symbols;
     const ElfSection* table = find_section(sections, ".symtab");
@@ -68,6 +84,7 @@ std::vector<Symbol> read_symbols(Elf* elf, const std::vector<ElfSection>& sectio
                            symbol.st_shndx < sections.size() ? symbol.st_shndx : 0U, symbol.st_value,
                            GELF_ST_TYPE(symbol.st_info) == STT_FUNC, (symbol.st_other & kernel_flag) != 0});
     }
+    undo_loading(symbols, sections);
     return symbols;
 }
 
@@ -99,6 +116,7 @@ std::vector<Symbol> relocate_lines(const std::vector<ElfSection>& sections, cons
             continue;
         }
         std::memcpy(&address, &bytes[relocation.r_offset], sizeof address);
+        address -= address >= symbols[symbol].loaded_at ? symbols[symbol].loaded_at : 0;
         address += (std::uint64_t{slots.size()} << slot_bits) + static_cast<std::uint64_t>(relocation.r_addend);
         std::memcpy(&bytes[relocation.r_offset], &address, sizeof address);
         slots.push_back(symbols[symbol]);

@@ -29,20 +29,38 @@ Idiom idiom_of_routine(const Routine& routine) {
     return name.starts_with("__internal_") ? Idiom::library_math : Idiom::plain;
 }
 
-/// The constants with which sines, exponentials and logarithms reduce their argument.
-bool starts_library_function(const Instruction& instruction) {
-    constexpr std::array<std::uint32_t, 4> singles{0x3f22f983, 0x3bbb989d, 0xc0d55555, 0x3f2aaaab};
-    return std::ranges::any_of(instruction.sources, [&](const Operand& source) {
-        if (source.type != Operand::Type::immediate) {
-            return false;
+/// A library function is inlined, and shows by the constant with which it reduces its argument.
+struct LibraryFunction {
+    Kind kind;
+    std::uint32_t constant;
+    unsigned depth; ///< of its chain of instructions from there on
+};
+constexpr auto library_functions = std::to_array<LibraryFunction>({
+    {Kind::fp32, 0x3f22f983, 10},    // sinf, cosf, tanf: 2 / pi
+    {Kind::fp32, 0x3bbb989d, 6},     // expf: log2(e) / 252
+    {Kind::integer, 0xc0d55555, 15}, // logf: less 2 / 3
+    {Kind::integer, 0xc0cafb0d, 30}, // powf, log2f: less the root of 1 / 2
+    {Kind::fp64, 0x43380000, 14},    // exp: 1.5 * 2^52, which rounds to an integer
+});
+/// Versions differ, so a function may go on for this many steps more, if they read nothing from elsewhere.
+constexpr unsigned uncertain_steps = 3;
+
+/// 0 if the instruction starts none.
+unsigned depth_of_function(const Instruction& instruction) {
+    for (const LibraryFunction& function : library_functions) {
+        const auto is_constant = [&](const Operand& source) { return source.is_immediate(function.constant); };
+        if (function.kind == instruction.kind && std::ranges::any_of(instruction.sources, is_constant)) {
+            return function.depth;
         }
-        if (instruction.kind == Kind::fp64) { // 1.5 * 2^52 rounds to an integer
-            return instruction.op == Op::real_multiply_add && source.value == 0x43380000;
-        }
-        const bool takes_exponent = source.value == 0xc0d55555 || source.value == 0x3f2aaaab;
-        return (takes_exponent ? instruction.op == Op::add : instruction.kind == Kind::fp32) &&
-               std::ranges::count(singles, source.value) != 0;
-    });
+    }
+    return 0;
+}
+
+bool negates(const Instruction& instruction) {
+    const auto& sources = instruction.sources;
+    const auto is_term = [](const Operand& source) { return source && !source.is_zero(); };
+    return std::count_if(sources.begin(), sources.begin() + predicate_i, is_term) == 1 &&
+           (instruction.op == Op::add || instruction.op == Op::multiply_add);
 }
 
 class IdiomFinder {
@@ -55,15 +73,22 @@ public:
             const Index routine = program_.blocks[program_.block_of[position]].routine;
             const Idiom own =
                 routine == none || routine == 0 ? Idiom::plain : idiom_of_routine(program_.routines[routine]);
-            own != Idiom::plain ? mark(position, own, 0) : classify(position);
+            if (own != Idiom::plain) {
+                mark(position, own, 0);
+            } else if (facts_[position].idiom == Idiom::plain) {
+                classify(position);
+                mark_huge_angles(position);
+            }
         }
         for (Index block = 0; block < program_.sink; ++block) {
             mark_call(block);
-            mark_huge_angles(block);
         }
     }
 
 private:
+    /// A library function's steps are numbered so as to end here.
+    static constexpr unsigned last_step = 100;
+
     const Instruction& at(Index position) const { return program_.instructions[position]; }
     void mark(Index position, Idiom idiom, unsigned step) {
         facts_[position].idiom = idiom;
@@ -88,16 +113,19 @@ private:
         const Instruction& instruction = at(position);
         if (instruction.op == Op::to_real && instruction.bits(78, 2) == 2) { // only a division rounds its divisor up
             mark(position, Idiom::integer_division, 1);
-        } else if (continues_integer_division(position) || continues_refinement(position, Idiom::float_division) ||
+        } else if (const unsigned depth = depth_of_function(instruction); depth != 0) {
+            start_library_function(position, depth);
+        } else if (continues_integer_division(position) || continues_library_function(position) ||
+                   continues_refinement(position, Idiom::float_division) ||
                    continues_refinement(position, Idiom::root)) {
             return;
         } else if (instruction.op == Op::check_division) {
             mark(position, Idiom::float_division, 0);
         } else if (instruction.op == Op::function) {
             start_function(position);
-        } else if (starts_library_function(instruction) || is_polynomial(position)) {
-            mark(position, Idiom::library_math, 1);
-        } else if (!continues_library_function(position) && widens(position)) {
+        } else if (is_polynomial(position)) {
+            start_library_function(position, 0);
+        } else if (widens(position)) {
             mark(position, Idiom::to_double, 1);
         }
     }
@@ -118,16 +146,16 @@ private:
         constexpr unsigned refined = 20, quotient = 30, remainder = 40;
         const unsigned step = step_read(position, Idiom::integer_division);
         const Instruction& instruction = at(position);
-        const bool negates = instruction.sources[source_a].is_zero() && !instruction.is_guarded();
         unsigned next = 0;
         if (step == 0 || instruction.space != Space::none || instruction.kind == Kind::branch) {
             return false;
         }
         if (step <= refined && instruction.op == Op::multiply_high) {
             next = step == refined ? quotient : refined;
-        } else if (step == quotient && instruction.op == Op::multiply_add && !negates && !instruction.is_guarded()) {
+        } else if (step == quotient && instruction.op == Op::multiply_add && !negates(instruction) &&
+                   !instruction.is_guarded()) {
             next = remainder;
-        } else if (step < 8 || negates || instruction.op == Op::move) {
+        } else if (step < 8 || negates(instruction) || instruction.op == Op::move) {
             next = step < 8 ? step + 1 : step;
         } else if (step >= remainder && step < remainder + 5 &&
                    (instruction.op == Op::compare || (instruction.is_guarded() && instruction.kind == Kind::integer))) {
@@ -145,13 +173,22 @@ private:
         return true;
     }
 
+    /// Whether all that it reads of the idiom was computed before its loop.
+    bool is_hoisted(Index position, Idiom idiom) const {
+        return std::ranges::none_of(program_.producers[position], [&](Index producer) {
+            return producer != none && facts_[producer].idiom == idiom &&
+                   program_.loop_of(producer) == program_.loop_of(position);
+        });
+    }
+
     /// Newton's steps feed on each other: after the first, each reads two earlier results, or negates one to get an
     /// error.
     bool continues_refinement(Index position, Idiom idiom) {
         const Instruction& instruction = at(position);
         const unsigned step = step_read(position, idiom);
         const bool multiplies = instruction.op == Op::real_multiply_add || instruction.op == Op::real_multiply;
-        if (step == 0 || !multiplies || step > (instruction.kind == Kind::fp64 ? 8 : 5)) {
+        if (step == 0 || !multiplies || is_hoisted(position, idiom) ||
+            step > (instruction.kind == Kind::fp64 ? 8 : 5)) {
             return false;
         }
         const auto is_own = [&](Index producer) { return producer != none && facts_[producer].idiom == idiom; };
@@ -184,7 +221,8 @@ private:
             if (link + 1 < chain.size()) {
                 const auto& producers = program_.producers[own];
                 const auto [older, newer] = std::minmax(producers[source_a], producers[source_b]);
-                if (newer == none || older == newer || std::ranges::count(program_.producers[newer], older) == 0) {
+                if (newer == none || older == newer || std::ranges::count(program_.producers[newer], older) == 0 ||
+                    coefficient_of(own) == coefficient_of(newer)) {
                     return false;
                 }
                 chain.at(link + 1) = newer;
@@ -193,33 +231,33 @@ private:
         std::ranges::for_each(chain, [&](Index link) { claim(link, Idiom::library_math); });
         return true;
     }
+    std::pair<Index, std::uint64_t> coefficient_of(Index position) const {
+        return {program_.producers[position][source_c], at(position).sources[source_c].value};
+    }
     bool is_coefficient(Index position) const {
         const Index producer = program_.producers[position][source_c];
         return producer == none || at(producer).kind == Kind::move || at(producer).space == Space::constant;
     }
 
-    /// Arithmetic on nothing but the function's own results, its argument and constants.
+    /// Nothing else reads a function's intermediate results.
     bool continues_library_function(Index position) {
-        constexpr unsigned longest = 20;
         const Instruction& instruction = at(position);
         const unsigned step = step_read(position, Idiom::library_math);
-        if (step == 0 || step > longest || instruction.space != Space::none || instruction.op == Op::resize_real) {
+        if (step == 0 || step >= last_step || instruction.space != Space::none || instruction.op == Op::resize_real) {
             return false;
         }
         const auto is_own = [&](Index producer) {
             return producer == none || facts_[producer].idiom == Idiom::library_math ||
                    at(producer).kind == Kind::move || at(producer).space == Space::constant;
         };
-        // The argument comes in again with the parts of a constant.
-        const bool reduces = step <= 6 && instruction.op == Op::real_multiply_add &&
-                             std::ranges::any_of(instruction.sources, [](const Operand& source) {
-                                 return source.type == Operand::Type::immediate;
-                             });
-        if (!reduces && !std::ranges::all_of(program_.producers[position], is_own)) {
+        if (step + uncertain_steps >= last_step && !std::ranges::all_of(program_.producers[position], is_own)) {
             return false;
         }
         mark(position, Idiom::library_math, step + 1);
         return true;
+    }
+    void start_library_function(Index position, unsigned depth) {
+        mark(position, Idiom::library_math, last_step - uncertain_steps - depth);
     }
 
     /// A conversion between FP32 and FP64, or FP64 arithmetic on what was FP32.
@@ -259,10 +297,10 @@ private:
     }
 
     /// sinf and cosf hold the reduction of huge angles inline, with its loop and its array in local memory.
-    void mark_huge_angles(Index index) {
-        const Block& block = program_.blocks[index];
-        const Index test = program_.producers[block.last()][guard];
-        if (test == none || at(test).op != Op::real_compare || at(block.last()).op != Op::jump) {
+    void mark_huge_angles(Index jump) {
+        const Block& block = program_.blocks[program_.block_of[jump]];
+        const Index test = program_.producers[jump][guard];
+        if (test == none || at(test).op != Op::real_compare || at(jump).op != Op::jump) {
             return;
         }
         const auto is_bound = [&](float bound) {
@@ -273,7 +311,7 @@ private:
         if ((is_bound(105615) || is_bound(48039)) && end - block.last() < longest) {
             claim(test, Idiom::library_math);
             for (Index position = block.last(); position < end; ++position) {
-                facts_[position].idiom = Idiom::library_math;
+                start_library_function(position, 5); // the polynomial is still to come
             }
         }
     }

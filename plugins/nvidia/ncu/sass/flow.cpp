@@ -8,8 +8,12 @@ namespace {
 /// A path that is taken this much less often than another changes nothing where they meet.
 constexpr double negligible = 0.02;
 
+constexpr std::size_t most_splits = 16;
+
+bool is_closed(const Flow::Split& split) { return split.sides == split.all_sides; }
+
+/// Closed ones are kept, since a side may arrive in several parts.
 void merge_splits(std::vector<Flow::Split>& splits, const std::vector<Flow::Split>& more) {
-    constexpr std::size_t most_splits = 32;
     for (const Flow::Split& split : more) {
         if (const auto same = std::ranges::find(splits, split.at, &Flow::Split::at); same != splits.end()) {
             same->sides |= split.sides;
@@ -17,7 +21,6 @@ void merge_splits(std::vector<Flow::Split>& splits, const std::vector<Flow::Spli
             splits.push_back(split);
         }
     }
-    std::erase_if(splits, [](const Flow::Split& split) { return split.sides == split.all_sides; });
 }
 
 } // namespace
@@ -54,6 +57,16 @@ std::shared_ptr<const Crowd> part_of(const std::shared_ptr<const Crowd>& crowd, 
     }
     auto part = std::make_shared<const Crowd>(std::move(weights));
     return part->threads > 0 ? part : nullptr;
+}
+
+bool Flow::is_split() const { return !std::ranges::all_of(splits, is_closed); }
+
+void Flow::split(const Split& side) {
+    const bool is_full = splits.size() >= most_splits / 2;
+    std::erase_if(splits, [&](const Split& old) { return old.at == side.at || (is_full && is_closed(old)); });
+    if (splits.size() < most_splits) {
+        splits.push_back(side);
+    }
 }
 
 void Flow::merge(Flow other, Threads& threads) {

@@ -35,6 +35,9 @@ struct Flow {
 
     explicit operator bool() const { return crowd != nullptr; }
     double weight() const { return crowd ? scale * crowd->threads : 0; }
+    /// Whether a part of some warp has gone another way, on its data.
+    bool is_split() const;
+    void split(const Split& side);
     /// Each thread takes the registers of the path that it comes by more often.
     void merge(Flow other, Threads& threads);
 };

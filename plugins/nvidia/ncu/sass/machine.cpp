@@ -195,7 +195,10 @@ const Value* Machine::gap_at(Index position) const {
 
 /// Threads with equal inputs get equal results, which is all that can be said.
 void Machine::execute_unmodelled(unsigned marks) {
-    const auto mix = [](Word a, Word b, Word c) { return scramble(a + scramble(b) + (3 * c)) >> 8U; };
+    const unsigned unused_bits = now_->bytes == 1 || now_->bytes == 2 ? 32 - (8U * now_->bytes) : 8;
+    const auto mix = [unused_bits](Word a, Word b, Word c) {
+        return scramble(a + scramble(b) + (3 * c)) >> unused_bits;
+    };
     Value result = threads_.map(mix, raw(source_a), raw(source_b), raw(source_c)).mark(marks);
     result.marks &= unknown;
     if (now_->kind == Kind::atomic && now_->results[0].is_register()) {

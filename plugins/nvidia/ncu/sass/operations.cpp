@@ -367,7 +367,7 @@ bool Machine::execute_across_warp() {
     return true;
 }
 
-/// Ordinary numbers are neither huge, tiny nor NaN, which settles the tests that library functions make.
+/// Ordinary numbers are neither huge, tiny, NaN nor equal, which settles the tests that library functions make.
 void Machine::compare_real() {
     const Operand& bound = now_->sources[source_b];
     const std::uint64_t comparison = now_->bits(76, 4);
@@ -376,7 +376,8 @@ void Machine::compare_real() {
     const bool is_extreme =
         bound.type == Operand::Type::immediate && (std::abs(limit) > 1e4 || std::abs(limit) < 1e-15);
     const bool asks_for_nan = comparison == 7 || comparison == 8;
-    if (is_extreme || asks_for_nan) {
+    const bool asks_if_equal = comparison % 8 == 2 || comparison % 8 == 5;
+    if (is_extreme || asks_for_nan || asks_if_equal) {
         combine_test({satisfies(comparison, limit > 1 ? -1 : 1) ? 1U : 0U, assumed});
         return;
     }

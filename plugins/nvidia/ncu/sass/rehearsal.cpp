@@ -143,7 +143,7 @@ private:
             Flow part = flow;
             part.scale /= static_cast<double>(block.jumps.size());
             if (splits) {
-                part.splits.push_back({block.last(), 1U << (side % sides), (1U << sides) - 1});
+                part.split({block.last(), 1U << (side % sides), (1U << sides) - 1});
             }
             send(from, block.jumps[side], std::move(part));
         }
@@ -182,7 +182,7 @@ private:
             Flow part = flow;
             part.scale *= jumps ? chance : 1 - chance;
             if (splits) {
-                part.splits.push_back({block.last(), jumps ? 1U : 2U, 3});
+                part.split({block.last(), jumps ? 1U : 2U, 3});
             }
             if (part.scale > 0) {
                 send(from, jumps ? block.jumps.front() : block.next, std::move(part));
@@ -237,7 +237,7 @@ private:
         Visit& added = visits_.emplace_back(
             Visit{position, flow.scale, flow.crowd->runs, active != nullptr ? active->threads : 0, flow.crowd->warps});
         Facts& facts = facts_[position];
-        facts.is_divergent = facts.is_divergent || !flow.splits.empty();
+        facts.is_divergent = facts.is_divergent || flow.is_split();
         const double weight = active != nullptr ? flow.scale * active->threads : 1e-40;
         const bool is_heaviest = weight > heaviest_[position];
         heaviest_[position] = std::max(heaviest_[position], weight);
@@ -260,8 +260,10 @@ private:
             facts.stride = cost.stride;
             facts.is_misaligned = cost.is_misaligned;
         }
-        if (facts.space == Space::global && counts && cost.pattern != Pattern::gather &&
-            cost.pattern != Pattern::unknown) {
+        // Stand-ins for data scatter a gather as widely as the code lets them, so atomics collide at least this often.
+        const bool is_placed =
+            cost.pattern == Pattern::gather ? instruction.kind == Kind::atomic : cost.pattern != Pattern::unknown;
+        if (facts.space == Space::global && counts && is_placed) {
             threads_.charge(footprint_.add(position, instruction, address, lanes));
         }
     }
@@ -333,8 +335,8 @@ private:
         if (gap.has(assumed) && left->mean > usual_trips) { // as if the parameter were a few hundred
             state.is_open = true;
             return TripsLeft{
-                std::max(0.0, std::clamp(left->mean / 512, usual_trips, 64.0) - static_cast<double>(count)),
-                left->most};
+                std::max(0.0, std::clamp(left->mean / 512, usual_trips, 64.0) - static_cast<double>(count)), left->most,
+                left->fullness};
         }
         return left;
     }
@@ -373,6 +375,7 @@ private:
             runs += trip_runs * (1 + more);
             for (std::size_t index = first_visit; more > 0 && index < visits_.size(); ++index) {
                 visits_[index].scale = std::min(visits_[index].scale * (1 + more), 1e18);
+                visits_[index].threads *= (1 + (more * left->fullness)) / (1 + more);
             }
             if (goes_on) {
                 waiting_[header] = std::move(again);

@@ -67,13 +67,16 @@ std::optional<TripsLeft> trips_left(const Instruction& test, const Value& before
     const std::uint64_t comparison = test.bits(76, 3);
     TripsLeft left;
     double warps = 0;
+    double of_threads = 0;
     for (std::size_t warp = 0; warp < lanes.size(); ++warp) {
         if (lanes[warp] == 0) {
             continue;
         }
         std::int64_t most = 0;
-        for (const int lane : {std::countr_zero(lanes[warp]), 31 - std::countl_zero(lanes[warp])}) {
-            const std::size_t thread = (warp * warp_threads) + static_cast<std::size_t>(lane);
+        double sum = 0;
+        const Word differing = now.varies() ? lanes[warp] : 1;
+        for (Word rest = differing; rest != 0; rest &= rest - 1) {
+            const std::size_t thread = (warp * warp_threads) + static_cast<std::size_t>(std::countr_zero(rest));
             const std::int64_t gap = static_cast<std::int32_t>(now[thread]);
             const std::int64_t step = static_cast<std::int32_t>(now[thread] - before[thread]);
             if (step == 0 || gap * step > 0) {
@@ -81,12 +84,16 @@ std::optional<TripsLeft> trips_left(const Instruction& test, const Value& before
             }
             const std::int64_t whole = -gap / step;
             const bool ends = satisfies(comparison, gap + (whole * step)) != satisfies(comparison, gap);
-            most = std::max(most, ends ? whole : whole + 1);
+            const std::int64_t own = ends ? whole : whole + 1;
+            most = std::max(most, own);
+            sum += static_cast<double>(own);
         }
+        of_threads += sum / std::popcount(differing);
         left.mean += static_cast<double>(most);
         left.most = std::max(left.most, static_cast<Word>(most));
         ++warps;
     }
+    left.fullness = left.mean > 0 ? of_threads / left.mean : 1;
     left.mean /= std::max(warps, 1.0);
     return left;
 }

@@ -17,6 +17,7 @@ struct LoopExit {
 struct TripsLeft {
     double mean = 0; ///< over the warps
     Word most = 0;
+    double fullness = 1; ///< the share of a warp's threads that are still there, in the average trip
 };
 
 /// `before` and `now` are the differences of the test's two sides. Nothing if they do not near each other.
