@@ -1,63 +1,14 @@
 #include "gate.hpp"
 
-#include <stallscope/display.hpp>
 #include <stallscope/numbers.hpp>
-#include <stallscope/suggest.hpp>
 
 #include <fmt/core.h>
 
 namespace stallscope::diff {
-namespace {
 
-constexpr std::size_t name_width = 80;
-
-[[noreturn]] void refuse_absent(const Gate& gate, const Pair& pair) {
-    const Change* change = pair.change(gate.figure());
-    std::vector<std::string> known;
-    for (const Change& other : pair.changes) {
-        if (other.is_complete()) {
-            known.push_back(other.figure().name);
-        }
-    }
-    const char* where = "neither input has";
-    if (change != nullptr) {
-        where = change->base == nullptr ? "the base input lacks" : "the new input lacks";
-    }
-    throw InputError("--fail-on",
-                     fmt::format("{} \"{}\" for {}{}", where, gate.figure(), shortened(pair.name(), name_width),
-                                 change == nullptr ? suggestion(gate.figure(), known) : ""));
-}
-
-/// The kernels that a gate judges: all that are matched, unless it names a figure of the whole run.
-std::vector<const Pair*> judged_by(const Gate& gate, const std::vector<Pair>& pairs, const Pair& whole_run) {
-    std::vector<const Pair*> judged;
-    for (const Pair& pair : pairs) {
-        if (pair.is_matched()) {
-            judged.push_back(&pair);
-        }
-    }
-    const auto has_figure = [&](const Pair* pair) { return pair->change(gate.figure()) != nullptr; };
-    if (has_figure(&whole_run) && !std::all_of(judged.begin(), judged.end(), has_figure)) {
-        return {&whole_run};
-    }
-    if (judged.empty()) {
-        throw InputError("--fail-on",
-                         "no kernel is in both inputs, so there is nothing to judge; pair them with --match OLD=NEW");
-    }
-    return judged;
-}
-
-void fail(Context& context, Rows& rows, const Gate& gate, const Change& change, const std::string& kernel,
-          const std::string& shape) {
-    const std::string& unit = change.figure().unit;
-    rows.add(gate.text(), "failed", kernel + shape, change.before(), change.after(), change.ratio(), unit);
-    context.trip_gate(fmt::format("{}: {}{} went from {} to {} ({:+.1f}%)", gate.text(),
-                                  kernel.empty() ? "the run" : shortened(kernel, name_width), shape,
-                                  format_value(change.before(), unit), format_value(change.after(), unit),
-                                  100 * (change.ratio() - 1)));
-}
-
-} // namespace
+TimeNames::TimeNames(const std::string& cost)
+    : mean(cost), median(cost == "cycles" ? "median_cycles" : "median_ns"),
+      total(cost == "cycles" ? "total_cycles" : "total_ns"), unit(cost == "cycles" ? "cycle" : "ns") {}
 
 Gate::Gate(std::string_view text) : text_(trim(text)) {
     const std::size_t sign = text.find_last_of("<>");
@@ -78,49 +29,94 @@ Gate::Gate(std::string_view text) : text_(trim(text)) {
 }
 
 bool Gate::trips(const Change& change) const {
-    double moved = change.is_within_spread() ? 0 : change.after() - change.before();
+    double moved = change.is_real || change.is_assumed ? change.moved : 0;
     if (relative_ && moved != 0) {
-        moved = 100 * moved / std::abs(change.before());
+        moved = 100 * moved / std::abs(change.before);
     }
-    return (above_ ? moved > threshold_ : moved < threshold_) || (inclusive_ && moved == threshold_);
+    if (std::abs(moved - threshold_) <= 1e-9 * std::abs(threshold_)) { // rounding decides nothing
+        return inclusive_;
+    }
+    return above_ ? moved > threshold_ : moved < threshold_;
 }
 
-void apply_gates(Context& context, const std::vector<Gate>& gates, const std::vector<Pair>& pairs,
-                 const Pair& whole_run) {
-    Rows rows("gates", {{"gate", Type::text},
-                        {"result", Type::text},
-                        {"kernel", Type::text},
-                        {"base"},
-                        {"new"},
-                        {"ratio", Type::real, "x", "derived"},
-                        {"unit", Type::text}});
-    for (const Gate& gate : gates) {
-        const std::size_t rows_before = rows.size();
-        for (const Pair* pair : judged_by(gate, pairs, whole_run)) {
-            const Change* change = pair->change(gate.figure());
-            if (change == nullptr || !change->is_complete()) {
-                refuse_absent(gate, *pair);
-            }
-            if (gate.trips(*change)) {
-                fail(context, rows, gate, *change, pair->name(), "");
-                continue;
-            }
-            for (const auto& [shape, own] : pair->shapes) { // the median may be of a shape that did not change
-                if (own.figure().name == gate.figure() && gate.trips(own)) {
-                    fail(context, rows, gate, own, pair->name(), fmt::format(" with {}", shape));
-                }
+Change launch_count(const Timing& timing, const KernelTiming* kernel) {
+    double before = 0;
+    double after = 0;
+    for (const KernelTiming& one : kernel != nullptr ? std::span(kernel, 1) : std::span(timing.kernels)) {
+        const double scale = timing.is_scale_stated && !timing.base->are_alternatives ? one.scale : 1;
+        before += one.base != nullptr ? one.base->launches() : 0;
+        after += one.next != nullptr ? one.next->launches() / scale : 0;
+    }
+    return Change::exact(before, std::abs(after - before) < 1e-6 ? before : after);
+}
+
+namespace {
+
+class Judge {
+public:
+    Judge(const Gate& gate, const Timing& timing, const TimeNames& names)
+        : gate_(&gate), timing_(&timing), names_(&names) {}
+
+    std::vector<Failure> failures() {
+        const std::string& figure = gate_->figure();
+        if (figure == "step_ns") {
+            check({std::nullopt, figure, timing_->step, "ns"});
+        } else if (figure == "launches") {
+            check({std::nullopt, figure, launch_count(*timing_, nullptr), ""});
+        } else if (figure == names_->total || (figure == names_->mean && !timing_->base->are_alternatives)) {
+            check_run();
+        }
+        for (const KernelTiming& kernel : timing_->kernels) {
+            if (figure == "launches" && kernel.is_matched()) {
+                check({kernel.name(), figure, launch_count(*timing_, &kernel), ""});
+            } else if ((figure == names_->median || figure == names_->mean) && !kernel.differs_in_width) {
+                check_kernel(kernel, figure == names_->median);
             }
         }
-        if (rows.size() == rows_before) {
-            rows.add(gate.text(), "passed");
+        return std::move(failures_);
+    }
+
+private:
+    bool check(Failure candidate) {
+        const bool trips = candidate.change.is_complete() && gate_->trips(candidate.change);
+        if (trips) {
+            failures_.push_back(std::move(candidate));
+        }
+        return trips;
+    }
+
+    void check_run() {
+        Change wall = timing_->wall();
+        wall.is_assumed &= timing_->step.is_complete(); // one span is too noisy to take as it is
+        check({std::nullopt, timing_->step.is_complete() ? "step_ns" : "span_ns", wall, "ns"});
+        if (!(wall.fell() && gate_->is_upper_limit())) {
+            check({std::nullopt, names_->total, timing_->total, names_->unit});
         }
     }
-    context.append(rows);
-    context.show(View("table", "gates", "gates", "Gates")
-                     .headline()
-                     .set("order", 4)
-                     .set("unit", "unit")
-                     .list("columns", {"gate", "result", "kernel", "base", "new", "ratio"}));
+
+    void check_kernel(const KernelTiming& kernel, bool by_median) {
+        const std::string& figure = gate_->figure();
+        if ((by_median || kernel.matters) &&
+            check({kernel.name(), figure, by_median ? kernel.median : kernel.mean, names_->unit})) {
+            return;
+        }
+        for (const ShapeTiming& shape : kernel.shapes) {
+            if (by_median ? kernel.has_several_shapes() : shape.matters) {
+                check({kernel.name(), figure, by_median ? shape.median : shape.mean, names_->unit, shape.name});
+            }
+        }
+    }
+
+    const Gate* gate_;
+    const Timing* timing_;
+    const TimeNames* names_;
+    std::vector<Failure> failures_;
+};
+
+} // namespace
+
+std::vector<Failure> time_failures(const Gate& gate, const Timing& timing, const TimeNames& names) {
+    return Judge(gate, timing, names).failures();
 }
 
 } // namespace stallscope::diff

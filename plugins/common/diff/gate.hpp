@@ -1,8 +1,20 @@
 #pragma once
 
-#include "matching.hpp"
+#include "timing.hpp"
 
 namespace stallscope::diff {
+
+/// What the figures of time are called, in nanoseconds or in cycles.
+struct TimeNames {
+    explicit TimeNames(const std::string& cost);
+
+    std::string mean;
+    std::string median;
+    std::string total;
+    std::string unit;
+
+    bool has(std::string_view figure) const { return figure == mean || figure == median || figure == total; }
+};
 
 /// `NAME > NUMBER` or `NAME < NUMBER` on the change from base to new, relative if the number ends in `%`.
 class Gate {
@@ -11,8 +23,9 @@ public:
 
     const std::string& text() const { return text_; }
     const std::string& figure() const { return figure_; }
+    bool is_upper_limit() const { return above_; }
 
-    /// A change inside the launches' own spread counts as none.
+    /// Noise counts as no change. Where nothing measured the noise, the change is taken as it is.
     bool trips(const Change& change) const;
 
 private:
@@ -24,8 +37,20 @@ private:
     double threshold_ = 0;
 };
 
-/// Fills and shows `gates`, and trips the host's gate. A figure that a matched kernel lacks is an `InputError`.
-void apply_gates(Context& context, const std::vector<Gate>& gates, const std::vector<Pair>& pairs,
-                 const Pair& whole_run);
+/// A change that trips a gate.
+struct Failure {
+    std::optional<std::string> kernel; ///< none for the whole run
+    std::string figure;
+    Change change;
+    std::string unit;
+    std::string shape{};
+    std::string since{}; ///< in a trend, the first run with the change
+};
+
+/// For a gate on one of `names`, on `step_ns` or on `launches`.
+std::vector<Failure> time_failures(const Gate& gate, const Timing& timing, const TimeNames& names);
+
+/// Of one kernel, or of the whole run if it is null. Per iteration, where the runs state how many they had.
+Change launch_count(const Timing& timing, const KernelTiming* kernel);
 
 } // namespace stallscope::diff
