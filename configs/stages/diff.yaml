@@ -9,5 +9,8 @@ params:
   match:
     help: OLD=NEW pairs a renamed kernel, by any part of each name. Repeatable
     repeat: true
+  allow_removed:
+    help: judge a new run that has lost most of the base's work, which otherwise passes no gate
+    type: bool
 analyze:
-  - {use: diff, fail_on: "${fail_on}", match: "${match}"}
+  - {use: diff, fail_on: "${fail_on}", match: "${match}", allow_removed: "${allow_removed}"}

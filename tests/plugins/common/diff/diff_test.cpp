@@ -46,11 +46,11 @@ Node time_of(const Results& results, const std::string& kernel) {
 
 BOOST_FIXTURE_TEST_SUITE(comparing, Sides)
 
-BOOST_AUTO_TEST_CASE(kernels_are_compared_by_their_medians) {
+BOOST_AUTO_TEST_CASE(kernels_are_compared_launch_by_launch) {
     const Results results = results_of(diff("a,100,50\na,104,52\na,96,48\ngone,5,1\n", "a,150,135\ncame,7,1\n"));
     BOOST_TEST(time_of(results, "a")["ratio"].number() == 1.5);
     BOOST_TEST(time_of(results, "a")["verdict"].text() == "regression");
-    BOOST_TEST(time_of(results, "a")["base_spread"].number() == 0.04);
+    BOOST_TEST(time_of(results, "a")["base_spread"].number() == 0.04, boost::test_tools::tolerance(1e-9));
     BOOST_TEST(time_of(results, "gone")["verdict"].text() == "removed");
     BOOST_TEST(time_of(results, "came")["verdict"].text() == "added");
     BOOST_TEST(results.row("movers", {{"figure", "Waiting for memory"}})["new"].number() == 0.9);
@@ -77,8 +77,7 @@ BOOST_AUTO_TEST_CASE(each_instance_of_a_template_finds_its_own) {
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_compared_is_pointed_out) {
-    BOOST_TEST(
-        results_of(diff("a,1,1\nb,1,1\n", "a,1,1\nc,9,1\n", {"--fail-on", "duration_ns > 5%"})).says("not judged"));
+    BOOST_TEST(results_of(diff("a,1,1\nb,1,1\n", "a,1,1\nc,9,1\n")).says("--match OLD=NEW"));
     check_refusal({"diff", source_path("examples/nvidia/transpose.before.csv"), source_path("examples/amd/before")},
                   {"one kind"});
 }
@@ -102,7 +101,7 @@ BOOST_AUTO_TEST_CASE(a_change_inside_the_spread_is_noise_but_one_outlier_hides_n
 BOOST_AUTO_TEST_CASE(a_gate_that_cannot_be_judged_is_an_error) {
     check_refusal(diff("a,1,1\n", "a,1,1\n", {"--fail-on", "duraton_ns > 5%"}), {"did you mean \"duration_ns\""});
     check_refusal(diff("a,1,1\n", "a,,1\n", {"--fail-on", "duration_ns > 5%"}), {"new input lacks"});
-    check_refusal(diff("a,1,1\nb,1,1\n", "c,1,1\nd,1,1\n", {"--fail-on", "duration_ns > 5%"}), {"--match"});
+    check_refusal(diff("a,1,1\nb,1,1\n", "c,1,1\nd,1,1\n", {"--fail-on", "median_ns > 5%"}), {"--match"});
 }
 
 BOOST_AUTO_TEST_CASE(saved_results_compare_and_say_which_findings_went) {
@@ -146,15 +145,19 @@ BOOST_AUTO_TEST_CASE(launches_of_other_shapes_are_no_noise) {
 
     const std::string partly = launches("partly", {{1, 10}, {1, 10}, {1, 10}, {64, 9000}, {64, 9000}});
     const Results results = results_of({"diff", base, partly, "--fail-on", "duration_ns > 5%"}, 1);
-    BOOST_TEST(time_of(results, "k")["verdict"].text() == "unchanged");
+    BOOST_TEST(time_of(results, "k")["ratio"].number() == 18030.0 / 1830, boost::test_tools::tolerance(1e-9));
     BOOST_TEST(results.row("shape_changes", {{"shape", "grid 64"}})["ratio"].number() == 10);
-    BOOST_TEST(results.row("gates")["kernel"].text() == "k with grid 64");
+
+    // A shape that matters is judged by itself, though the kernel as a whole hardly moves.
+    const std::string small = launches("small", {{1, 13}, {1, 13}, {1, 13}, {64, 900}, {64, 900}});
+    BOOST_TEST(results_of({"diff", base, small, "--fail-on", "duration_ns > 5%"}, 1).row("gates")["kernel"].text() ==
+               "k with grid 1");
 }
 
 BOOST_AUTO_TEST_CASE(a_summarys_row_counts_for_all_its_launches) {
     const std::string base = launches("base", {{1, 2}, {2, 3}, {64, 100, 1000}});
     const Results results = results_of({"diff", base, launches("new", {{1, 2}, {2, 3}, {64, 200, 1000}})});
-    BOOST_TEST(time_of(results, "k")["ratio"].number() == 2);
+    BOOST_TEST(time_of(results, "k")["ratio"].number() == 200005.0 / 100005, boost::test_tools::tolerance(1e-9));
     BOOST_TEST(time_of(results, "k")["base_launches"].integer() == 1002);
 }
 
@@ -176,6 +179,29 @@ BOOST_AUTO_TEST_CASE(a_stall_that_left_the_tree_has_moved) {
     const Results results = results_of({"diff", saved("a.json", "barrier"), saved("b.json", "wait")});
     BOOST_TEST(results.row("movers", {{"figure", "barrier"}})["base"].number() == 0.8);
     BOOST_TEST(!results.row("movers", {{"figure", "barrier"}})["new"]);
+}
+
+BOOST_AUTO_TEST_CASE(extremes_do_not_crowd_what_moved_and_assumed_figures_are_marked) {
+    const auto saved = [&](const char* name, int times) {
+        const Json counters = Json::object()
+                                  .set("launch", 0)
+                                  .set("loads.min", 1000 * times * times * times)
+                                  .set("loads.max", 9000 * times * times)
+                                  .set("loads.avg", 4000 + (1000 * times))
+                                  .set("loads.sum", 5000 * times);
+        const Json node = Json::object().set("launch", 0).set("node", "dram").set("value", 0.2 * times).set("unit", "share").set("basis", "assumed");
+        const Json tables = Json::object()
+                                .set("launches", Json::list({Json::object().set("launch", 0).set("kernel", "k").set("duration_ns", 5)}))
+                                .set("counters", Json::list({counters}))
+                                .set("tree", Json::list({node}));
+        return write(name, Json::object().set("schema", 1).set("tables", tables).text());
+    };
+    const Results results = results_of({"diff", saved("a.json", 1), saved("b.json", 3)});
+    BOOST_TEST(results.table("movers").size() == 2U);
+    BOOST_TEST(results.table("movers").at(0)["figure"].text() == "dram (assumed)");
+    BOOST_TEST(results.table("movers").at(1)["figure"].text().starts_with("loads."));
+    BOOST_TEST(!results.table("movers").at(1)["figure"].text().starts_with("loads.m"));
+    BOOST_TEST(results.row("changes", {{"metric", "dram"}})["basis"].text() == "assumed");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
