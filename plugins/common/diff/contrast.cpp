@@ -111,6 +111,14 @@ Uncertainty across_inputs(const Level& base, const Level& next, const Uncertaint
     return between.variance > 2 * within.variance ? between : within;
 }
 
+/// Two or three launches are too few for a test, yet if they double the time of a kernel that had none like them, no
+/// user would call it chance.
+bool is_new_mode(const Sample& steady, const Sample& other) {
+    constexpr double least_share = 0.05;
+    return steady.stray_factor < 1.1 && other.stray_factor >= 2 &&
+           other.strays >= std::max(2.0, least_share * other.all.count);
+}
+
 /// A summary with a tail does not say how many launches are in it, but its minimum is untouched by them.
 Measure by_minimum(const Sample& base, const Sample& next) {
     constexpr double error_of_minimum = 0.45; // in standard deviations, for tens to thousands of launches
@@ -173,6 +181,10 @@ Contrast contrast(const Sample& base, const Sample& next, const Noise& noise) {
         uncertainty->freedom = std::max(uncertainty->freedom / drift, 1.0);
     }
     all = across_inputs(base.all, next.all, in_step.value_or(all));
+    if (is_new_mode(base, next) || is_new_mode(next, base)) {
+        constexpr double sure = 5; // standard errors
+        all.variance = std::min(all.variance, square(std::log(next.all.mean / base.all.mean) / sure));
+    }
     const bool is_pattern = in_step && all.variance < std::max(4 * usual.variance, square(0.01));
     usual = is_pattern ? all : across_inputs(base.usual, next.usual, usual);
 

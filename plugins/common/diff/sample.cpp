@@ -77,6 +77,8 @@ void digest_launches(Sample& sample, std::vector<std::vector<double>> inputs) {
     sample.all = level_of(inputs, INFINITY);
     const double fence = stray_fence(sorted);
     sample.usual = fence < sorted.back() ? level_of(inputs, fence) : sample.all;
+    sample.strays = sample.all.count - sample.usual.count;
+    sample.stray_factor = sample.all.mean / sample.usual.mean;
     sample.min = sorted.front();
     sample.median = quantile(sorted, 0.5);
     sample.inertia = lag_correlation(sample.times);
@@ -98,9 +100,11 @@ void use_extremes(Sample& sample, double max) {
         level.scatter = square((max - sample.min) / (2 * expected_extreme(level.count)) / level.mean);
         return;
     }
+    sample.strays = std::floor(level.count * (level.mean - sample.min) / (max - sample.min));
+    sample.stray_factor = level.mean / sample.min;
     // The longest is warm-up or a stray. The others vary at most as if each were at an extreme (Bhatia and Davis).
     level.mean = others;
-    level.scatter = (max - others) * std::max(others - sample.min, 0.0) / 2 / square(others);
+    level.scatter = (max - others) * std::max(others - sample.min, 0.0) / square(others);
 }
 
 void digest_summaries(Sample& sample, const Readings& readings, double timed) {

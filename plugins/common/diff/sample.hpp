@@ -41,6 +41,8 @@ struct Sample {
     double min = absent_number;
     double inertia = 0;        ///< the correlation of each launch with the one before, as clocks drift
     std::vector<double> times; ///< in order, with the mean in place of warm-up. Empty for a summary
+    double strays = 0;         ///< how many; of a summary, the fewest that explain its mean
+    double stray_factor = 1;   ///< by which they raise the mean
     bool has_tail = false;     ///< a summary whose maximum is far above the rest
 };
 

@@ -54,7 +54,7 @@ std::optional<std::string> arch_of(const Simulation& run) {
 }
 
 Rows launch_rows() {
-    return Rows("launches", {{"launch", Type::int64},
+    Rows rows("launches", {{"launch", Type::int64},
                              {"kernel", Type::text},
                              {"device", Type::text},
                              {"arch", Type::text},
@@ -66,6 +66,8 @@ Rows launch_rows() {
                              {"shared_bytes", Type::real, "byte"},
                              {"blocks_per_core"},
                              {"run", Type::int64, "id"}});
+    rows.describe("simulated", true);
+    return rows;
 }
 
 Launches add_printed_launches(Context& context, const StandardOutput& output) {

@@ -61,6 +61,7 @@ public:
     }
 
     void append_to(Context& context) {
+        launches_.describe("simulated", true);
         for (Rows* rows : {&launches_, &counters_, &regions_, &pressure_, &instructions_, &instruction_pressure_,
                            &stages_, &spans_}) {
             context.append(*rows);

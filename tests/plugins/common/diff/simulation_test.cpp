@@ -2,6 +2,8 @@
 #include "simulated.hpp"
 #include "support/support.hpp"
 
+#include <fmt/core.h>
+
 using namespace stallscope;
 using namespace stallscope::diff;
 using namespace stallscope::test;
@@ -29,7 +31,7 @@ template <class Make> double trip_rate(const Make& make, double slowdown, const 
 template <class Make> void check_rates(const std::string& what, const Make& make, double slowdown = 1.08) {
     const double hits = trip_rate(make, slowdown);
     const double alarms = trip_rate(make, 1);
-    BOOST_TEST_MESSAGE(what << ": " << slowdown << "x caught " << hits << ", unchanged trips " << alarms);
+    BOOST_TEST_MESSAGE(fmt::format("{}: {}x caught {}, unchanged trips {}", what, slowdown, hits, alarms));
     BOOST_TEST(hits >= caught, what << ": caught " << hits);
     BOOST_TEST(alarms <= false_alarms, what << ": false alarms " << alarms);
 }
