@@ -188,6 +188,10 @@ Contrast contrast(const Sample& base, const Sample& next, const Noise& noise) {
     const bool is_pattern = in_step && all.variance < std::max(4 * usual.variance, square(0.01));
     usual = is_pattern ? all : across_inputs(base.usual, next.usual, usual);
 
+    for (Uncertainty* uncertainty : {&all, &usual}) { // measured times are never exact, even if they are all alike
+        uncertainty->variance = std::max(uncertainty->variance, 1e-14);
+    }
+
     Uncertainty of_median = usual;
     if (!base.times.empty() && !next.times.empty() && std::max(base.usual.count, next.usual.count) > 2) {
         of_median.variance = std::max(usual.variance * (usual.is_shared ? 1 : std::numbers::pi / 2),

@@ -72,7 +72,8 @@ private:
 
     void add_time(const KernelTiming* kernel, const std::string& metric, const Change& change,
                   double base_spread = absent_number, double new_spread = absent_number) {
-        add(metric, change, time_verdict(kernel, change), comparison_->names.unit, "launches", false, base_spread, new_spread);
+        const bool mixes_widths = kernel == nullptr && std::ranges::any_of(comparison_->timing.kernels, &KernelTiming::differs_in_width);
+        add(metric, change, mixes_widths ? "incomparable" : time_verdict(kernel, change), comparison_->names.unit, "launches", false, base_spread, new_spread);
     }
 
     void add_count(const KernelTiming* kernel) {
@@ -135,6 +136,10 @@ std::string launch_counts(double before, double after) {
                            : format_number(std::fmax(before, 0)) + " → " + format_number(std::fmax(after, 0));
 }
 
+bool is_felt(double difference, const Comparison& comparison) {
+    return std::abs(difference) >= least_share / 4 * comparison.timing.total.before;
+}
+
 void add_kernels(Context& context, const Comparison& comparison) {
     constexpr std::size_t shown_if_unchanged = 5;
     const std::string& unit = comparison.names.unit;
@@ -154,7 +159,8 @@ void add_kernels(Context& context, const Comparison& comparison) {
         const Change& total = kernel.total;
         rows.add(kernel.name(), launch_counts(launches(kernel.base), launches(kernel.next)), total.before, total.after,
                  total.moved, total.estimate(), total.low, total.high, time_verdict(&kernel, total),
-                 any_changed ? has_changed(kernel) : rows.size() < shown_if_unchanged);
+                 any_changed ? has_changed(kernel) && (rows.size() == 0 || kernel.matters || is_felt(total.moved, comparison))
+                             : rows.size() < shown_if_unchanged);
     }
     context.append(rows);
     const Json titles = Json::object().set("estimate", "new/base");
@@ -165,12 +171,13 @@ void add_kernels(Context& context, const Comparison& comparison) {
             .list("columns", {"kernel", "launches", "base", "new", "difference", "estimate", "verdict"});
     };
     const Json leading = Json::object().set("leading", 1);
-    context.show(table("kernels", any_changed ? "Kernels that made the difference" : "Kernels with the most time")
+    const char* changed = comparison.timing.total.is_real ? "Kernels that made the difference" : "Kernels that changed";
+    context.show(table("kernels", any_changed ? changed : "Kernels with the most time")
                      .headline()
                      .set("order", 6)
                      .set("limit", 10)
                      .set("where", leading)
-                     .set("note", fmt::format("Time over all launches. Base: {}. New: {}.",
+                     .set("note", fmt::format("Time over all launches; differences leave out warm-up and strays. Base: {}. New: {}.",
                                               shortened(comparison.timing.base->name, 200),
                                               shortened(comparison.timing.next->name, 200))));
     context.show(View("bars", "ratios", "kernel_changes", "Time, new over base")
@@ -192,7 +199,8 @@ void add_shapes(Context& context, const Comparison& comparison) {
                                 {"unit", Type::text},
                                 ratio_field("low"),
                                 ratio_field("high"),
-                                {"launches", Type::text}});
+                                {"launches", Type::text},
+                                {"leading", Type::int8}});
     for (const Subject& subject : comparison.kernels) {
         const KernelTiming& kernel = *subject.kernel;
         for (const ShapeTiming& shape : kernel.shapes) {
@@ -201,7 +209,9 @@ void add_shapes(Context& context, const Comparison& comparison) {
                 rows.add(kernel.name(), shape.name, shape.mean.before, shape.mean.after, shape.mean.ratio(),
                          shape.base.launches * shape.next.launches == 0 ? lone : verdict_of(shape.mean, true),
                          comparison.names.unit, shape.mean.low, shape.mean.high,
-                         launch_counts(shape.base.launches, shape.next.launches));
+                         launch_counts(shape.base.launches, shape.next.launches),
+                         shape.is_compared() ? shape.mean.is_real && (shape.matters || (shape.is_reshaped && kernel.matters))
+                                             : is_felt(shape.base.total + shape.next.total, comparison));
             }
         }
     }
@@ -211,7 +221,7 @@ void add_shapes(Context& context, const Comparison& comparison) {
                      .set("order", 8)
                      .set("limit", 5)
                      .set("unit", "unit")
-                     .set("where", Json::object().set("verdict", Json::list({"regression", "improvement", "added", "removed"})))
+                     .set("where", Json::object().set("leading", 1))
                      .set("ranges", interval_of("ratio"))
                      .set("titles", Json::object().set("ratio", "new/base"))
                      .list("columns", {"kernel", "shape", "launches", "base", "new", "ratio", "verdict"}));
@@ -325,7 +335,9 @@ void add_explanation(Context& context, const Comparison& comparison) {
                          unless_empty(change.place), leads, title);
         }
     };
-    const bool are_few = comparison.kernels.size() <= kernels_explained_first;
+    // Where a change gained nothing, what moved all the same is still of interest.
+    const bool are_few = comparison.kernels.size() <= kernels_explained_first &&
+                         (comparison.kernels.empty() || !has_changed(*comparison.kernels.front().kernel));
     add(comparison.whole_run, comparison.timing.wall().is_real || comparison.timing.total.is_real || are_few);
     for (const Subject& subject : comparison.kernels) {
         if (const KernelTiming& kernel = *subject.kernel; kernel.is_matched()) {

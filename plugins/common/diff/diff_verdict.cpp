@@ -52,6 +52,8 @@ std::string sentence_of(const Comparison& comparison, const Change& run) {
                        exceptions(comparison, run));
 }
 
+bool leaves_out_much(const Change& change) { return std::abs((change.ratio() / change.estimate()) - 1) > 0.01; }
+
 std::vector<std::string> remarks_on(Context& context, const Comparison& comparison, const Change& run) {
     const Timing& timing = comparison.timing;
     std::vector<std::string> remarks;
@@ -64,9 +66,10 @@ std::vector<std::string> remarks_on(Context& context, const Comparison& comparis
         remarks.push_back("T" + scale.substr(1) + ".");
     }
     if (&run != &timing.total && timing.total.is_complete()) {
-        remarks.push_back(fmt::format("All kernels together: {}, {}.", arrow(timing.total, "ns"), with_interval(timing.total)));
+        remarks.push_back(fmt::format("All kernels together: {}; {}{}.", arrow(timing.total, "ns"), with_interval(timing.total),
+                                      leaves_out_much(timing.total) ? " without warm-up and strays" : ""));
     }
-    if (std::abs((run.ratio() / run.estimate()) - 1) > 0.01) {
+    if (leaves_out_much(run)) {
         remarks.push_back(fmt::format("With warm-up and stray launches, which are left out, the change is {}.",
                                       signed_change(run.ratio())));
     }
@@ -86,12 +89,12 @@ std::vector<std::string> remarks_on(Context& context, const Comparison& comparis
 void add_verdict(Context& context, const Comparison& comparison, const Outcome& outcome) {
     const Timing& timing = comparison.timing;
     const Change& run = timing.wall().is_complete() ? timing.wall() : timing.total;
-    std::string title = "Total";
+    std::string figures = "Total";
     if (timing.wall().is_complete()) {
-        title = timing.step.is_complete() ? "Step" : "Span";
+        figures = timing.step.is_complete() ? "Step" : "Span";
     }
     if (run.is_complete()) {
-        title += ": " + arrow(run, comparison.names.unit);
+        figures += " " + arrow(run, comparison.names.unit);
     }
     std::string sentence = sentence_of(comparison, run);
     std::string_view tone = verdict_of(run, true);
@@ -99,7 +102,7 @@ void add_verdict(Context& context, const Comparison& comparison, const Outcome& 
         sentence = "Some loops' iterations differ in width, so their cycles do not compare.";
         tone = "incomparable";
     }
-    outcome.report(context, title, sentence, tone, remarks_on(context, comparison, run));
+    outcome.report(context, figures, sentence, tone, remarks_on(context, comparison, run));
 }
 
 } // namespace stallscope::diff

@@ -31,7 +31,8 @@ double movement(const FigureChange& figure, bool has_trees) {
         const double points = figure.kind->unit == "%" ? moved : 100 * moved;
         return points >= 2 && std::isfinite(points) ? points : 0;
     }
-    if (figure.kind->unit.ends_with("/s")) { // a rate follows the time, so it cannot explain it
+    // A rate follows the time, and a kernel's time is what needs explaining.
+    if (figure.kind->unit.ends_with("/s") || (figure.kind->unit == "ns" && figure.kind->table == "counters")) {
         return 0;
     }
     // Going from 1 event to 3 says less than going from a million to three million.

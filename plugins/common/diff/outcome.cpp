@@ -96,7 +96,7 @@ std::string Outcome::lost_work(double lost, std::string_view called) {
                        called, 100 * lost);
 }
 
-void Outcome::report(Context& context, const std::string& title, const std::string& sentence, std::string_view tone,
+void Outcome::report(Context& context, const std::string& figures, const std::string& sentence, std::string_view tone,
                      const std::vector<std::string>& remarks) const {
     std::vector<std::string> failed;
     std::vector<std::string> passed;
@@ -105,17 +105,17 @@ void Outcome::report(Context& context, const std::string& title, const std::stri
     }
     Rows rows("verdict", {{"text", Type::text}, {"tone", Type::text}});
     if (!obstacles.empty()) {
-        rows.add("Cannot be judged: " + join(obstacles, "; ") + ".", "regression");
+        rows.add(fmt::format("{}. Cannot be judged: {}.", figures, join(obstacles, "; ")), "regression");
     } else if (!failed.empty()) {
-        rows.add(fmt::format("{} Fails {}.", sentence, join(failed, " and ")), "regression");
+        rows.add(fmt::format("{}. {} Fails {}.", figures, sentence, join(failed, " and ")), "regression");
     } else {
-        rows.add(passed.empty() ? sentence : fmt::format("{} Passes {}.", sentence, join(passed, " and ")), tone);
+        rows.add(fmt::format("{}. {}{}", figures, sentence, passed.empty() ? "" : " Passes " + join(passed, " and ") + "."), tone);
     }
     for (const std::string& remark : remarks) {
         rows.add(remark);
     }
     context.append(rows);
-    context.show(View("text", "verdict", "verdict", title).headline().set("order", 1).set("text", "text").set("tone", "tone"));
+    context.show(View("text", "verdict", "verdict", "Verdict").headline().set("order", 1).set("text", "text").set("tone", "tone"));
     for (const std::string& obstacle : obstacles) {
         gates.empty() ? context.warn({}, obstacle) : context.error("--fail-on", "no gate can pass, because " + obstacle);
     }

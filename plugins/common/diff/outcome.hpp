@@ -31,8 +31,8 @@ struct Outcome {
     /// Words for a run that `lacks_work`.
     static std::string lost_work(double lost, std::string_view called);
 
-    /// Fills and shows `gates` and `verdict`, and sets the exit status. `sentence` says what changed.
-    void report(Context& context, const std::string& title, const std::string& sentence, std::string_view tone,
+    /// Fills and shows `gates` and `verdict`, and sets the exit status. `sentence` says what `figures` mean.
+    void report(Context& context, const std::string& figures, const std::string& sentence, std::string_view tone,
                 const std::vector<std::string>& remarks) const;
 };
 

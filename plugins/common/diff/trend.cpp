@@ -146,7 +146,7 @@ void attribute(Event& event, const Trend& trend, const Options& options) {
     const Timing timing = compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames, false}));
     const double expected = timing.total.before * (event.shift->change.ratio() - 1);
     for (const KernelTiming& kernel : timing.kernels) {
-        if (kernel.total.moved / expected > 0.5 && event.track->is_time) {
+        if (kernel.total.is_real && kernel.total.moved / expected > 0.5 && event.track->is_time) {
             const char* how = kernel.base == nullptr ? "adding " : "removing ";
             const Change count = launch_count(timing, &kernel);
             event.why = fmt::format("mostly from {}{}{}{}{}", kernel.is_matched() ? "" : how, short_name(kernel.name()),

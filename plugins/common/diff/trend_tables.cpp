@@ -91,7 +91,7 @@ void show_history(Context& context) {
                      .set("section", "Each kernel")
                      .set("where", Json::object().set("shown", Json::list({1, 2})))
                      .set("split", "subject")
-                     .set("unit", "unit")
+                     .set("marks", Json::object().set("table", "shifts").set("x", "run").set("label", "kind"))
                      .set("titles", Json::object().set("value", "measured"))
                      .list("values", {"value", "level"}));
 }
@@ -165,10 +165,10 @@ std::string sentence_of(const Trend& trend, const Event& event) {
 } // namespace
 
 void report_trend(Context& context, const Trend& trend, const Outcome& outcome, const TimeNames& names) {
-    std::string title = fmt::format("{} runs", trend.runs.size());
+    std::string figures = fmt::format("{} runs", trend.runs.size());
     for (const Track& track : trend.history.whole_run.tracks) {
         if (track.is_time) {
-            title += fmt::format("; {}: {} → {}", title_of(trend.history.whole_run, track),
+            figures += fmt::format(", {} {} → {}", title_of(trend.history.whole_run, track),
                                  format_value(track.course.levels.front(), track.unit),
                                  format_value(track.course.levels.back(), track.unit));
         }
@@ -179,9 +179,9 @@ void report_trend(Context& context, const Trend& trend, const Outcome& outcome, 
     };
     const auto lasting = std::ranges::find_if(trend.events, stands);
     if (lasting != trend.events.end()) {
-        outcome.report(context, title, sentence_of(trend, *lasting), lasting->shift->change.rose() ? "regression" : "improvement", {});
+        outcome.report(context, figures, sentence_of(trend, *lasting), lasting->shift->change.rose() ? "regression" : "improvement", {});
     } else {
-        outcome.report(context, title, trend.events.empty() ? "No lasting change." : "No change in time that still stands.", "unchanged", {});
+        outcome.report(context, figures, trend.events.empty() ? "No lasting change." : "No change in time that still stands.", "unchanged", {});
     }
     add_shifts(context, trend);
     add_reasons(context, trend);

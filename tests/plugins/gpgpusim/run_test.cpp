@@ -42,6 +42,8 @@ BOOST_AUTO_TEST_CASE(a_run_that_stopped_early_is_unfinished) {
         const Results results = results_of({"analyze", scratch.write("out", two + end)});
         BOOST_TEST(results.row("launches", {{"unfinished", "1"}})["kernel"].text() == "b", end);
         BOOST_TEST(results.says("the run is unfinished"), end);
+        check_refusal({"diff", scratch.write("whole", two), scratch.path("out"), "--fail-on", "cycles > 2%"},
+                      {"no gate can pass", "unfinished"});
         BOOST_TEST(!results.table("printed_counters").at(1)["L2_total_cache_misses"]);
     }
 }

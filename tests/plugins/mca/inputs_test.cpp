@@ -174,6 +174,18 @@ BOOST_AUTO_TEST_CASE(commands_are_printed_whatever_the_report) {
     BOOST_TEST(contains(outcome.err, "SimulationParameters"));
 }
 
+BOOST_AUTO_TEST_CASE(diff_gives_no_verdict_on_iterations_of_other_widths) {
+    const Scratch scratch;
+    Arguments diff{"diff", scratch.write("scalar.s", "vaddss (%rdi), %xmm0, %xmm0\n"),
+                   scratch.write("vector.s", "vaddps (%rdi), %ymm0, %ymm0\n"), "--cpu", "skylake"};
+    const Results results = results_of(diff);
+    BOOST_TEST(results.row("changes", {{"metric", "cycles"}})["verdict"].text() == "incomparable");
+    BOOST_TEST(results.rows("changes", {{"verdict", "regression"}}).empty());
+    BOOST_TEST(results.says("differ in width (1 against 8"));
+    diff.insert(diff.end(), {"--fail-on", "cycles > 2%"});
+    check_refusal(diff, {"differ in width"});
+}
+
 BOOST_AUTO_TEST_CASE(diff_warns_of_other_iterations) {
     const Scratch scratch;
     const auto saved = [&](const std::string& count) {

@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(a_run_with_an_error_or_cut_off_cannot_pass) {
         const Json diagnostics = Json::list({Json::object().set("severity", severity).set("input", "x").set("message", message)});
         const Results results = results_of({"diff", save("a", three), save("b", three, Json::object().set("diagnostics", diagnostics)),
                                             "--fail-on", "duration_ns > 5%", "--allow-removed"}, 2);
-        BOOST_TEST(verdict_of(results).starts_with("Cannot be judged"));
+        BOOST_TEST(contains(verdict_of(results), "Cannot be judged"));
         BOOST_TEST(results.row("gates")["result"].text() == "not judged");
     }
 }
