@@ -31,8 +31,9 @@ void warn_of_other_conditions(Context& context, const RunTables& base, const Run
     const std::size_t before = base["counters"].columns().size();
     const std::size_t after = next["counters"].columns().size();
     if (std::max(before, after) > 2 * std::min(before, after) && before * after != 0) {
-        context.warn({}, fmt::format("the {} input has far fewer counters, so a finding may go or come for that reason alone",
-                                     before < after ? "base" : "new"));
+        context.warn(
+            {}, fmt::format("the {} input has far fewer counters, so a finding may go or come for that reason alone",
+                            before < after ? "base" : "new"));
     }
 }
 
@@ -47,7 +48,8 @@ void warn_of_other_conditions(Context& context, const RunTables& base, const Run
 }
 
 [[noreturn]] void refuse_unmatched() {
-    throw InputError("--fail-on", "no kernel is in both inputs, so there is nothing to judge; pair them with --match OLD=NEW");
+    throw InputError("--fail-on",
+                     "no kernel is in both inputs, so there is nothing to judge; pair them with --match OLD=NEW");
 }
 
 std::vector<Failure> judge_time(const Gate& gate, const Timing& timing, const TimeNames& names) {
@@ -80,7 +82,8 @@ std::vector<Failure> judge_time(const Gate& gate, const Timing& timing, const Ti
 }
 
 const FigureChange* figure_named(const Subject& subject, const std::string& name) {
-    const auto found = std::ranges::find(subject.figures, name, [](auto& one) -> const std::string& { return one.kind->name; });
+    const auto found =
+        std::ranges::find(subject.figures, name, [](auto& one) -> const std::string& { return one.kind->name; });
     return found != subject.figures.end() ? &*found : nullptr;
 }
 
@@ -130,7 +133,8 @@ std::vector<Failure> judge(const Gate& gate, const Comparison& comparison, const
     if (const TimeNames cycles("cycles"); cycles.has(figure)) {
         const Run base = read_run(tables[0], cycles.mean);
         const Run next = read_run(tables[1], cycles.mean);
-        const Timing timing = compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames}));
+        const Timing timing =
+            compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames}));
         if (timing.total.is_complete()) {
             return judge_time(gate, timing, cycles);
         }
@@ -150,16 +154,18 @@ Outcome outcome_of(const Comparison& comparison, const std::vector<RunTables>& t
     if (timing.lacks_work && !options.allows_removal && outcome.obstacles.empty()) {
         outcome.obstacles.push_back(Outcome::lost_work(timing.lost, "the new run"));
     }
-    const bool judges_time = std::ranges::any_of(options.gates, [&](auto& gate) { return comparison.names.has(gate.figure()); });
+    const bool judges_time =
+        std::ranges::any_of(options.gates, [&](auto& gate) { return comparison.names.has(gate.figure()); });
     for (const KernelTiming& kernel : timing.kernels) {
         if (kernel.differs_in_width && (judges_time || timing.kernels.size() == 1)) {
-            outcome.obstacles.push_back(fmt::format(
-                "the iterations of {} differ in width ({} against {} elements an instruction), so their cycles do not compare",
-                short_name(kernel.name()), kernel.base->width, kernel.next->width));
+            outcome.obstacles.push_back(fmt::format("the iterations of {} differ in width ({} against {} elements an "
+                                                    "instruction), so their cycles do not compare",
+                                                    short_name(kernel.name()), kernel.base->width, kernel.next->width));
         }
     }
     for (const Gate& gate : options.gates) {
-        outcome.gates.push_back({&gate, outcome.obstacles.empty() ? judge(gate, comparison, tables, options) : std::vector<Failure>()});
+        outcome.gates.push_back(
+            {&gate, outcome.obstacles.empty() ? judge(gate, comparison, tables, options) : std::vector<Failure>()});
     }
     return outcome;
 }
@@ -177,8 +183,9 @@ void diff_runs(Context& context, const Options& options) {
     const Run base = read_run(tables[0], cost);
     const Run next = read_run(tables[1], cost);
     warn_of_other_conditions(context, tables[0], tables[1]);
-    Comparison comparison{TimeNames(cost),
-                          compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames}))};
+    Comparison comparison{
+        TimeNames(cost),
+        compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames}))};
 
     Catalog catalog;
     const FigureReader before(tables[0], base, catalog, cost);

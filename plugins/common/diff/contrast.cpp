@@ -65,8 +65,8 @@ std::optional<Uncertainty> paired(const std::vector<double>& base_times, const s
         residuals[at] = (next[at] / next_sum) - (base[at] / base_sum);
         variance += square(residuals[at]);
         concentration += square(base[at] / base_sum);
-        steps.push_back(std::abs(std::log(next[at] / base[at] * base[at == 0 ? cycle - 1 : at - 1] /
-                                          next[at == 0 ? cycle - 1 : at - 1])));
+        steps.push_back(std::abs(
+            std::log(next[at] / base[at] * base[at == 0 ? cycle - 1 : at - 1] / next[at == 0 ? cycle - 1 : at - 1])));
     }
     const auto count = static_cast<double>(cycle);
     variance *= count / (count - 1);
@@ -125,7 +125,8 @@ Measure by_minimum(const Sample& base, const Sample& next) {
     const auto scatter = [](const Sample& sample) {
         return square((1 - (sample.min / sample.all.mean)) / expected_extreme(sample.all.count));
     };
-    const Uncertainty uncertainty{2 * square(error_of_minimum) * std::min({scatter(base), scatter(next), most_borrowed}),
+    const Uncertainty uncertainty{2 * square(error_of_minimum) *
+                                      std::min({scatter(base), scatter(next), most_borrowed}),
                                   std::min(base.all.freedom, next.all.freedom)};
     const double after = base.all.mean * next.min / base.min;
     const bool means_agree = square(std::log(next.all.mean / after)) < 4 * uncertainty.variance;

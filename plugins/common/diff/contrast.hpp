@@ -7,8 +7,8 @@ namespace stallscope::diff {
 
 /// How much a launch's time varies in these two runs, for kernels with too few launches to tell by themselves.
 struct Noise {
-    double scatter = square(0.01); ///< as in `Level`
-    double freedom = 0;            ///< 0: nothing measured it
+    double scatter = square(0.01);     ///< as in `Level`
+    double freedom = 0;                ///< 0: nothing measured it
     double of_singles = absent_number; ///< the scatter that the kernels launched once show among themselves
     double singles = 0;
     bool is_none = false; ///< a simulator's times

@@ -42,7 +42,8 @@ public:
         const TimeNames& names = comparison_->names;
         for (const Subject& subject : comparison_->kernels) {
             const KernelTiming& kernel = *subject.kernel;
-            add_time(&kernel, names.mean, kernel.mean, spread(kernel, &ShapeTiming::base), spread(kernel, &ShapeTiming::next));
+            add_time(&kernel, names.mean, kernel.mean, spread(kernel, &ShapeTiming::base),
+                     spread(kernel, &ShapeTiming::next));
             if (kernel.is_matched()) {
                 add_time(&kernel, names.median, kernel.median);
                 add_time(&kernel, names.total, kernel.total);
@@ -64,7 +65,8 @@ public:
 
 private:
     void add(std::string_view metric, const Change& change, std::string_view verdict, std::string_view unit,
-             std::string_view table, bool is_assumed, double base_spread = absent_number, double new_spread = absent_number) {
+             std::string_view table, bool is_assumed, double base_spread = absent_number,
+             double new_spread = absent_number) {
         const auto assumed = [](bool flag) { return flag ? std::optional("assumed") : absent; };
         rows_.add(absent, metric, change.before, change.after, change.ratio(), verdict, unit, table, change.estimate(),
                   change.low, change.high, assumed(change.is_assumed), assumed(is_assumed), base_spread, new_spread);
@@ -72,8 +74,10 @@ private:
 
     void add_time(const KernelTiming* kernel, const std::string& metric, const Change& change,
                   double base_spread = absent_number, double new_spread = absent_number) {
-        const bool mixes_widths = kernel == nullptr && std::ranges::any_of(comparison_->timing.kernels, &KernelTiming::differs_in_width);
-        add(metric, change, mixes_widths ? "incomparable" : time_verdict(kernel, change), comparison_->names.unit, "launches", false, base_spread, new_spread);
+        const bool mixes_widths =
+            kernel == nullptr && std::ranges::any_of(comparison_->timing.kernels, &KernelTiming::differs_in_width);
+        add(metric, change, mixes_widths ? "incomparable" : time_verdict(kernel, change), comparison_->names.unit,
+            "launches", false, base_spread, new_spread);
     }
 
     void add_count(const KernelTiming* kernel) {
@@ -84,8 +88,8 @@ private:
     /// Adds a subject's figures, then fills in what all its rows share: a long name is hashed once.
     void finish(const Subject& subject) {
         for (const FigureChange& figure : subject.figures) {
-            add(figure.kind->name, figure.change, verdict_of(figure.change, false), figure.kind->unit, figure.kind->table,
-                figure.is_assumed);
+            add(figure.kind->name, figure.change, verdict_of(figure.change, false), figure.kind->unit,
+                figure.kind->table, figure.is_assumed);
         }
         const auto first = static_cast<std::ptrdiff_t>(std::exchange(finished_, rows_.size()));
         const auto fill = [&](const Field& field, auto cell) {
@@ -94,7 +98,8 @@ private:
         };
         if (const KernelTiming* kernel = subject.kernel) {
             fill(kernel_, rows_.column(kernel_).code_of(kernel->name()));
-            for (const auto& [field, side] : {std::pair(&base_launches_, kernel->base), {&new_launches_, kernel->next}}) {
+            for (const auto& [field, side] :
+                 {std::pair(&base_launches_, kernel->base), {&new_launches_, kernel->next}}) {
                 const double count = launches(side);
                 fill(*field, count < 9e18 ? static_cast<std::int64_t>(count) : absent_cell<std::int64_t>);
             }
@@ -159,8 +164,9 @@ void add_kernels(Context& context, const Comparison& comparison) {
         const Change& total = kernel.total;
         rows.add(kernel.name(), launch_counts(launches(kernel.base), launches(kernel.next)), total.before, total.after,
                  total.moved, total.estimate(), total.low, total.high, time_verdict(&kernel, total),
-                 any_changed ? has_changed(kernel) && (rows.size() == 0 || kernel.matters || is_felt(total.moved, comparison))
-                             : rows.size() < shown_if_unchanged);
+                 any_changed
+                     ? has_changed(kernel) && (rows.size() == 0 || kernel.matters || is_felt(total.moved, comparison))
+                     : rows.size() < shown_if_unchanged);
     }
     context.append(rows);
     const Json titles = Json::object().set("estimate", "new/base");
@@ -172,14 +178,16 @@ void add_kernels(Context& context, const Comparison& comparison) {
     };
     const Json leading = Json::object().set("leading", 1);
     const char* changed = comparison.timing.total.is_real ? "Kernels that made the difference" : "Kernels that changed";
-    context.show(table("kernels", any_changed ? changed : "Kernels with the most time")
-                     .headline()
-                     .set("order", 6)
-                     .set("limit", 10)
-                     .set("where", leading)
-                     .set("note", fmt::format("Time over all launches; differences leave out warm-up and strays. Base: {}. New: {}.",
-                                              shortened(comparison.timing.base->name, 200),
-                                              shortened(comparison.timing.next->name, 200))));
+    context.show(
+        table("kernels", any_changed ? changed : "Kernels with the most time")
+            .headline()
+            .set("order", 6)
+            .set("limit", 10)
+            .set("where", leading)
+            .set("note",
+                 fmt::format("Time over all launches; differences leave out warm-up and strays. Base: {}. New: {}.",
+                             shortened(comparison.timing.base->name, 200),
+                             shortened(comparison.timing.next->name, 200))));
     context.show(View("bars", "ratios", "kernel_changes", "Time, new over base")
                      .set("titles", titles)
                      .set("label", "kernel")
@@ -210,8 +218,9 @@ void add_shapes(Context& context, const Comparison& comparison) {
                          shape.base.launches * shape.next.launches == 0 ? lone : verdict_of(shape.mean, true),
                          comparison.names.unit, shape.mean.low, shape.mean.high,
                          launch_counts(shape.base.launches, shape.next.launches),
-                         shape.is_compared() ? shape.mean.is_real && (shape.matters || (shape.is_reshaped && kernel.matters))
-                                             : is_felt(shape.base.total + shape.next.total, comparison));
+                         shape.is_compared()
+                             ? shape.mean.is_real && (shape.matters || (shape.is_reshaped && kernel.matters))
+                             : is_felt(shape.base.total + shape.next.total, comparison));
             }
         }
     }
@@ -262,10 +271,12 @@ void show_explanation(Context& context) {
     const Json leading = Json::object().set("leading", 1);
     const auto findings = [&](std::string_view name, std::string_view title) {
         return View("table", name, "finding_changes", title)
-            .set("titles", Json::object().set("base_speedup", "gain before").set("new_speedup", "gain now").set("subject", "in"))
+            .set("titles",
+                 Json::object().set("base_speedup", "gain before").set("new_speedup", "gain now").set("subject", "in"))
             .list("columns", {"subject", "cause", "status", "base_speedup", "new_speedup", "place"});
     };
-    context.show(findings("finding-changes", "Findings that went or came").headline().set("order", 10).set("where", leading));
+    context.show(
+        findings("finding-changes", "Findings that went or came").headline().set("order", 10).set("where", leading));
     context.show(findings("all-findings", "Findings of both runs").set("order", 160));
     context.show(View("table", "movers", "movers", "What moved most")
                      .headline()
@@ -285,13 +296,14 @@ void add_changes(Context& context, const Comparison& comparison) {
     context.append(ChangeRows(comparison).of_all());
     add_kernels(context, comparison);
     add_shapes(context, comparison);
-    context.show(View("table", "changes", "changes", "Every figure that changed")
-                     .set("order", 200)
-                     .set("unit", "unit")
-                     .set("titles", Json::object().set("estimate", "new/base"))
-                     .set("ranges", interval_of("estimate"))
-                     .set("where", Json::object().set("verdict", Json::list({"regression", "improvement", "higher", "lower"})))
-                     .list("columns", {"kernel", "metric", "base", "new", "estimate", "table", "basis"}));
+    context.show(
+        View("table", "changes", "changes", "Every figure that changed")
+            .set("order", 200)
+            .set("unit", "unit")
+            .set("titles", Json::object().set("estimate", "new/base"))
+            .set("ranges", interval_of("estimate"))
+            .set("where", Json::object().set("verdict", Json::list({"regression", "improvement", "higher", "lower"})))
+            .list("columns", {"kernel", "metric", "base", "new", "estimate", "table", "basis"}));
 }
 
 void add_explanation(Context& context, const Comparison& comparison) {

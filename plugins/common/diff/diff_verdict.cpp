@@ -32,7 +32,8 @@ std::string exceptions(const Comparison& comparison, const Change& run) {
     if (run.rose() || slower.empty()) {
         return "";
     }
-    return fmt::format(", but {} is slower, {}{}", short_name(slower.front()->name()), with_interval(slower.front()->mean),
+    return fmt::format(", but {} is slower, {}{}", short_name(slower.front()->name()),
+                       with_interval(slower.front()->mean),
                        slower.size() > 1 ? fmt::format(", as are {} more", slower.size() - 1) : "");
 }
 
@@ -45,8 +46,9 @@ std::string sentence_of(const Comparison& comparison, const Change& run) {
         return fmt::format("No change{}{}{}.", size.empty() ? "" : " beyond noise", size, exceptions(comparison, run));
     }
     const Change& total = comparison.timing.total;
-    const bool from_kernels = total.is_real && total.rose() == run.rose() &&
-                              (&run == &total || std::abs(std::log(total.estimate())) > std::abs(std::log(run.estimate())) / 2);
+    const bool from_kernels =
+        total.is_real && total.rose() == run.rose() &&
+        (&run == &total || std::abs(std::log(total.estimate())) > std::abs(std::log(run.estimate())) / 2);
     return fmt::format("{}: {}{}{}.", run.rose() ? "Slower" : "Faster", with_interval(run),
                        from_kernels || &run == &total ? main_cause(comparison) : ", not from the kernels' own time",
                        exceptions(comparison, run));
@@ -58,15 +60,16 @@ std::vector<std::string> remarks_on(Context& context, const Comparison& comparis
     const Timing& timing = comparison.timing;
     std::vector<std::string> remarks;
     if (timing.scale != 1) {
-        const std::string scale =
-            fmt::format("the {} capture was longer, by {}, so times are compared per iteration{}",
-                        timing.scale > 1 ? "new" : "base", format_value(std::max(timing.scale, 1 / timing.scale), "x"),
-                        timing.is_scale_stated ? "" : " (every launch count scales alike; the gate `launches` judges that)");
+        const std::string scale = fmt::format(
+            "the {} capture was longer, by {}, so times are compared per iteration{}",
+            timing.scale > 1 ? "new" : "base", format_value(std::max(timing.scale, 1 / timing.scale), "x"),
+            timing.is_scale_stated ? "" : " (every launch count scales alike; the gate `launches` judges that)");
         context.note({}, scale);
         remarks.push_back("T" + scale.substr(1) + ".");
     }
     if (&run != &timing.total && timing.total.is_complete()) {
-        remarks.push_back(fmt::format("All kernels together: {}; {}{}.", arrow(timing.total, "ns"), with_interval(timing.total),
+        remarks.push_back(fmt::format("All kernels together: {}; {}{}.", arrow(timing.total, "ns"),
+                                      with_interval(timing.total),
                                       leaves_out_much(timing.total) ? " without warm-up and strays" : ""));
     }
     if (leaves_out_much(run)) {

@@ -84,8 +84,8 @@ Change Estimate::change(double risk) const {
     constexpr double as_sharp = 1.5;
     constexpr double least_critical = 2.2;
     const double apart = std::abs(std::log(all.after() / all.before() * usual.before() / usual.after()));
-    const bool strays_count = !(all.error() > as_sharp * usual.error()) ||
-                              apart > std::max(least_critical, all.critical(risk)) * all.error();
+    const bool strays_count =
+        !(all.error() > as_sharp * usual.error()) || apart > std::max(least_critical, all.critical(risk)) * all.error();
     return (strays_count ? all : usual).change(risk);
 }
 

@@ -73,8 +73,9 @@ std::vector<FindingChange> compare_findings(const std::vector<Finding>& base, co
             continue;
         }
         const Finding* now = weighty(next, finding.cause);
-        changes.push_back(now != nullptr ? FindingChange{"stayed", now->cause, now->place, finding.speedup, now->speedup}
-                                         : FindingChange{"went", finding.cause, finding.place, finding.speedup});
+        changes.push_back(now != nullptr
+                              ? FindingChange{"stayed", now->cause, now->place, finding.speedup, now->speedup}
+                              : FindingChange{"went", finding.cause, finding.place, finding.speedup});
     }
     return changes;
 }
@@ -82,7 +83,8 @@ std::vector<FindingChange> compare_findings(const std::vector<Finding>& base, co
 std::vector<FigureChange> movers_of(const std::vector<FigureChange>& changes) {
     enum Group : std::uint8_t { stall_share, other_share, count };
     const auto has_tree = [&](double Change::* side) {
-        return std::ranges::any_of(changes, [&](auto& one) { return one.kind->is_branch && !std::isnan(one.change.*side); });
+        return std::ranges::any_of(changes,
+                                   [&](auto& one) { return one.kind->is_branch && !std::isnan(one.change.*side); });
     };
     const bool has_trees = has_tree(&Change::before) && has_tree(&Change::after);
     std::array<std::vector<std::pair<double, const FigureChange*>>, 3> ranked;
@@ -110,7 +112,9 @@ std::vector<FigureChange> movers_of(const std::vector<FigureChange>& changes) {
     return movers;
 }
 
-std::string label_of(const FigureChange& figure) { return figure.kind->label + (figure.is_assumed ? " (assumed)" : ""); }
+std::string label_of(const FigureChange& figure) {
+    return figure.kind->label + (figure.is_assumed ? " (assumed)" : "");
+}
 
 std::string arrow(const Change& change, std::string_view unit) {
     return format_value(change.before, unit) + " → " + format_value(change.after, unit);

@@ -9,8 +9,9 @@ namespace stallscope::diff {
 namespace {
 
 bool is_figure(const Column& column) {
-    constexpr std::array<std::string_view, 12> labels{"launch", "code", "process_rank", "process_id", "gpu", "machine",
-                                                      "run",    "step", "steady",       "start_ns",   "end_ns", "span_ns"};
+    constexpr std::array<std::string_view, 12> labels{"launch", "code",     "process_rank", "process_id",
+                                                      "gpu",    "machine",  "run",          "step",
+                                                      "steady", "start_ns", "end_ns",       "span_ns"};
     return !column.is_text() && column.unit() != "id" && column.unit() != "address" &&
            std::ranges::find(labels, column.name()) == labels.end();
 }
@@ -68,8 +69,9 @@ FigureReader::FigureReader(const RunTables& tables, const Run& run, Catalog& cat
     add_wide(tables, tables["steps"].rows() != 0 ? "steps" : "activity", cost);
     for (const auto& [table_name, table] : tables.tables) {
         const bool is_tree = table_name == "tree";
-        Document how = parse_json(
-            is_tree ? R"({"compare": {"by": "node", "values": "value", "label": "label", "explains": true}})" : table.meta());
+        Document how =
+            parse_json(is_tree ? R"({"compare": {"by": "node", "values": "value", "label": "label", "explains": true}})"
+                               : table.meta());
         if (how["compare"]) {
             Source& source = sources_.emplace_back(source_of(table));
             source.how = std::move(how);
@@ -178,7 +180,8 @@ void FigureReader::read_long(const Source& source, const RowList& rows, std::vec
                                   source.name,
                                   std::string(column.unit().empty() ? table["unit"].text(first) : column.unit()),
                                   how["explains"].flag() && !table["role"].has(first),
-                                  source.name == "tree" && table["parent"].text(first) == table["node"].text(rows.front())};
+                                  source.name == "tree" &&
+                                      table["parent"].text(first) == table["node"].text(rows.front())};
             });
             figures.push_back(summarise(kind, column, source, group.rows));
             figures.back().is_assumed |= basis.text(first) == "assumed";
@@ -216,7 +219,8 @@ std::vector<Finding> FigureReader::findings(const Kernel* kernel) const {
     std::vector<Finding> found;
     const Column launch = table["launch"];
     for (const std::size_t row : findings_.rows[position(kernel)]) {
-        if (kernel == nullptr || !launch.has(row) || launch.integer(row) == launch_numbers_.integer(kernel->representative)) {
+        if (kernel == nullptr || !launch.has(row) ||
+            launch.integer(row) == launch_numbers_.integer(kernel->representative)) {
             const std::string line = table["line"].string(row);
             const std::string file(base_name(table["file"].text(row)));
             found.push_back({table["cause"].string(row), table["speedup"].number(row),
@@ -226,7 +230,8 @@ std::vector<Finding> FigureReader::findings(const Kernel* kernel) const {
     return found;
 }
 
-std::vector<FigureChange> compare_figures(const std::vector<Figure>& base, const std::vector<Figure>& next, double risk) {
+std::vector<FigureChange> compare_figures(const std::vector<Figure>& base, const std::vector<Figure>& next,
+                                          double risk) {
     std::vector<FigureChange> changes;
     changes.reserve(std::max(base.size(), next.size()));
     for (auto before = base.begin(), after = next.begin(); before != base.end() || after != next.end();) {

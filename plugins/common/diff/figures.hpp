@@ -75,8 +75,8 @@ private:
     };
     struct Source {
         Table table;
-        std::vector<RowList> rows{};           ///< of each kernel and, last, of the whole run
-        std::vector<const Launch*> launches{}; ///< of each row; null for a row of no launch
+        std::vector<RowList> rows{};                                 ///< of each kernel and, last, of the whole run
+        std::vector<const Launch*> launches{};                       ///< of each row; null for a row of no launch
         std::vector<std::pair<Column, const FigureKind*>> columns{}; ///< of a table with a column for each figure
         Document how{};                                              ///< of a table with a row for each figure
         std::string name{};
@@ -98,6 +98,7 @@ private:
 };
 
 /// `risk` is as in `Measure::change`.
-std::vector<FigureChange> compare_figures(const std::vector<Figure>& base, const std::vector<Figure>& next, double risk);
+std::vector<FigureChange> compare_figures(const std::vector<Figure>& base, const std::vector<Figure>& next,
+                                          double risk);
 
 } // namespace stallscope::diff

@@ -16,7 +16,8 @@ class Tracer {
 public:
     Tracer(const std::vector<Run>& runs, const TimeNames& names, const std::vector<std::string>& renames)
         : runs_(&runs), names_(&names), renames_{renames, false} {
-        history_.whole_run.tracks = {{names.total, names.unit}, {"step_ns", "ns"}, {"span_ns", "ns"}, {"launches", "", false}};
+        history_.whole_run.tracks = {
+            {names.total, names.unit}, {"step_ns", "ns"}, {"span_ns", "ns"}, {"launches", "", false}};
     }
 
     History trace() {
@@ -60,7 +61,8 @@ private:
     Lineage& lineage_of(const Kernel& kernel, std::size_t run) {
         const auto [found, added] = by_name_.try_emplace(kernel.name, history_.kernels.size());
         if (added) {
-            history_.kernels.push_back({{}, {{names_->mean, names_->unit}, {names_->median, names_->unit}, {"launches", "", false}}});
+            history_.kernels.push_back(
+                {{}, {{names_->mean, names_->unit}, {names_->median, names_->unit}, {"launches", "", false}}});
         }
         Lineage& lineage = history_.kernels[found->second];
         if (!added && lineage.kernels.rbegin()->first < run) {
@@ -72,7 +74,8 @@ private:
         return lineage;
     }
 
-    static void extend(Lineage& lineage, std::size_t from, std::size_t to, const Timing& timing, const KernelTiming& kernel) {
+    static void extend(Lineage& lineage, std::size_t from, std::size_t to, const Timing& timing,
+                       const KernelTiming& kernel) {
         const Measure& mean = kernel.launch.all;
         // Iterations of another width do other work, so the level carries on across them.
         const Measure level(mean.before(), mean.before(), {});

@@ -38,7 +38,8 @@ struct History {
     std::vector<Lineage> kernels;
     std::vector<std::pair<std::size_t, std::string>> left_out; ///< runs, and why
     std::vector<std::pair<std::size_t, double>> removals;      ///< runs from which that share of the work is gone
-    std::vector<std::pair<std::size_t, std::string>> other_widths; ///< runs in which a loop's iterations widen or narrow
+    std::vector<std::pair<std::size_t, std::string>>
+        other_widths; ///< runs in which a loop's iterations widen or narrow
 };
 
 /// The result points into the runs. Its tracks have no `course` yet.

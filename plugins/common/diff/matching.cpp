@@ -25,8 +25,8 @@ public:
         const Sides found{meant_by(0, texts[0]), meant_by(1, texts[1])};
         for (std::size_t side = 0; side < 2 && must_apply; ++side) {
             if (found.at(side).size() != 1) {
-                throw InputError("--match", fmt::format("\"{}\" names {} unmatched kernel of the {} input", texts.at(side),
-                                                        found.at(side).empty() ? "no" : "more than one",
+                throw InputError("--match", fmt::format("\"{}\" names {} unmatched kernel of the {} input",
+                                                        texts.at(side), found.at(side).empty() ? "no" : "more than one",
                                                         side == 0 ? "base" : "new"));
             }
         }

@@ -51,15 +51,16 @@ void add_gates(Context& context, const Outcome& outcome) {
         }
     }
     context.append(rows);
-    context.show(View("table", "gates", "gates", "What trips the gates")
-                     .headline()
-                     .set("order", 7)
-                     .set("limit", most_messages)
-                     .set("unit", "unit")
-                     .set("where", Json::object().set("result", "failed"))
-                     .set("ranges", Json::object().set("estimate", Json::list({"low", "high"})))
-                     .set("titles", Json::object().set("subject", "in").set("estimate", "new/base").set("input", "since"))
-                     .list("columns", {"gate", "subject", "base", "new", "estimate", "input"}));
+    context.show(
+        View("table", "gates", "gates", "What trips the gates")
+            .headline()
+            .set("order", 7)
+            .set("limit", most_messages)
+            .set("unit", "unit")
+            .set("where", Json::object().set("result", "failed"))
+            .set("ranges", Json::object().set("estimate", Json::list({"low", "high"})))
+            .set("titles", Json::object().set("subject", "in").set("estimate", "new/base").set("input", "since"))
+            .list("columns", {"gate", "subject", "base", "new", "estimate", "input"}));
 }
 
 } // namespace
@@ -109,15 +110,22 @@ void Outcome::report(Context& context, const std::string& figures, const std::st
     } else if (!failed.empty()) {
         rows.add(fmt::format("{}. {} Fails {}.", figures, sentence, join(failed, " and ")), "regression");
     } else {
-        rows.add(fmt::format("{}. {}{}", figures, sentence, passed.empty() ? "" : " Passes " + join(passed, " and ") + "."), tone);
+        rows.add(
+            fmt::format("{}. {}{}", figures, sentence, passed.empty() ? "" : " Passes " + join(passed, " and ") + "."),
+            tone);
     }
     for (const std::string& remark : remarks) {
         rows.add(remark);
     }
     context.append(rows);
-    context.show(View("text", "verdict", "verdict", "Verdict").headline().set("order", 1).set("text", "text").set("tone", "tone"));
+    context.show(View("text", "verdict", "verdict", "Verdict")
+                     .headline()
+                     .set("order", 1)
+                     .set("text", "text")
+                     .set("tone", "tone"));
     for (const std::string& obstacle : obstacles) {
-        gates.empty() ? context.warn({}, obstacle) : context.error("--fail-on", "no gate can pass, because " + obstacle);
+        gates.empty() ? context.warn({}, obstacle)
+                      : context.error("--fail-on", "no gate can pass, because " + obstacle);
     }
     if (!gates.empty()) {
         add_gates(context, *this);

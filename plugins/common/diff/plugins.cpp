@@ -29,7 +29,8 @@ class TrendFinder : public Analyzer {
 public:
     static Spec spec() {
         return {.name = "trend",
-                .help = "Finds steps and creep in the tables 0/NAME, 1/NAME and so on, which `stallscope trend` supplies",
+                .help =
+                    "Finds steps and creep in the tables 0/NAME, 1/NAME and so on, which `stallscope trend` supplies",
                 .options = Options::declared(),
                 .makes = {"verdict", "gates", "shifts", "reasons", "history"},
                 .after_merge = true};

@@ -46,10 +46,10 @@ struct Kernel {
 
 struct Run {
     std::string name;
-    std::vector<Kernel> kernels{}; ///< the costliest first
-    Readings steps{};              ///< an application's steady steps
-    Readings span{};               ///< from its first work on a GPU to its last
-    double repeats = 1;            ///< inputs times steps: what the run itself says of how long the capture was
+    std::vector<Kernel> kernels{};     ///< the costliest first
+    Readings steps{};                  ///< an application's steady steps
+    Readings span{};                   ///< from its first work on a GPU to its last
+    double repeats = 1;                ///< inputs times steps: what the run itself says of how long the capture was
     double iterations = absent_number; ///< of a simulated loop
     bool is_exact = false;             ///< simulated, so without noise
     bool are_alternatives = false;     ///< its kernels are no parts of one run, and do not add up

@@ -57,8 +57,7 @@ Level level_of(const std::vector<std::vector<double>>& inputs, double fence) {
     level.freedom = level.count - 1;
     for (const std::vector<double>& times : inputs) {
         for (const double time : times) {
-            level.scatter +=
-                time <= fence && time != level.mean ? square((time / level.mean) - 1) / level.freedom : 0;
+            level.scatter += time <= fence && time != level.mean ? square((time / level.mean) - 1) / level.freedom : 0;
         }
     }
     return level;
@@ -94,7 +93,8 @@ void use_extremes(Sample& sample, double max) {
     constexpr double lopsided = 3;
     Level& level = sample.all;
     const double others = ((level.mean * level.count) - max) / (level.count - 1);
-    sample.has_tail = level.count >= 3 && others > 0 && max - others > std::max(lopsided * (others - sample.min), others / 4);
+    sample.has_tail =
+        level.count >= 3 && others > 0 && max - others > std::max(lopsided * (others - sample.min), others / 4);
     level.freedom = std::min(level.count - 1, 6 * std::log(level.count)); // a range tells less than every launch would
     if (!sample.has_tail) {
         level.scatter = square((max - sample.min) / (2 * expected_extreme(level.count)) / level.mean);
@@ -191,6 +191,8 @@ double drift_factor(double inertia, double count) {
     return std::clamp((1 + inertia) / (1 - inertia), 1.0, std::max(count / fewest_independent, 1.0));
 }
 
-double expected_extreme(double count) { return student_critical(INFINITY, 0.625 / (std::max(count, 2.0) + 0.25)); } // Blom
+double expected_extreme(double count) {
+    return student_critical(INFINITY, 0.625 / (std::max(count, 2.0) + 0.25));
+} // Blom
 
 } // namespace stallscope::diff

@@ -164,7 +164,8 @@ Course follow(const Series& series, double risk) {
     std::ranges::transform(series.values, values.begin(), [&](double value) { return scale.to(value); });
     const Uncertainty noise = noise_of(values, series);
     const double spike = remove_spikes(values, std::sqrt(noise.variance));
-    const double penalty = noise.variance * square(student_critical(noise.freedom, risk / 2 / static_cast<double>(values.size())));
+    const double penalty =
+        noise.variance * square(student_critical(noise.freedom, risk / 2 / static_cast<double>(values.size())));
     const double reach = series.is_exact ? 0 : student_critical(noise.freedom, 0.025) * std::sqrt(noise.variance);
 
     Course course;
@@ -178,8 +179,9 @@ Course follow(const Series& series, double risk) {
             const double jump = stretch.at(first) - before;
             const double beyond = std::min(std::abs(jump - previous->slope), std::abs(jump - stretch.slope));
             const double error = std::sqrt(previous->variance(first - 1) + stretch.variance(first));
-            const bool is_kink = (previous->slope != 0 || stretch.slope != 0) &&
-                                 beyond < std::max(2 * reach * error, std::abs(previous->slope) + std::abs(stretch.slope));
+            const bool is_kink =
+                (previous->slope != 0 || stretch.slope != 0) &&
+                beyond < std::max(2 * reach * error, std::abs(previous->slope) + std::abs(stretch.slope));
             const bool may_be_spike = std::abs(jump) < 2 * spike;
             if (!is_kink && !(may_be_spike && first == 1)) {
                 course.shifts.push_back({false, first, last, scale.change(before, before + jump, reach * error),

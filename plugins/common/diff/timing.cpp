@@ -47,7 +47,8 @@ std::vector<ShapeTiming> align_shapes(const Pair& pair) {
             return shapes;
         }
         const bool single = went.size() == 1 && came.size() == 1;
-        shapes.push_back({single ? went[0] + " → " + came[0] : "other shapes", std::move(before), std::move(after), true});
+        shapes.push_back(
+            {single ? went[0] + " → " + came[0] : "other shapes", std::move(before), std::move(after), true});
         return shapes;
     }
     for (const std::string& name : went) {

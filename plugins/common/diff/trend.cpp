@@ -44,7 +44,8 @@ void add_figure_tracks(History& history, Evidence& evidence, const std::string& 
     bool found = false;
     for (Lineage* lineage : lineages_of(history)) {
         std::map<std::size_t, const Kernel*> kernels = lineage->kernels;
-        for (const std::size_t run : kernels.empty() && !lineage->tracks.empty() ? lineage->tracks.back().runs : RowList()) {
+        for (const std::size_t run :
+             kernels.empty() && !lineage->tracks.empty() ? lineage->tracks.back().runs : RowList()) {
             kernels[run] = nullptr;
         }
         Track track{name, "", name == "cycles"};
@@ -66,7 +67,8 @@ void add_figure_tracks(History& history, Evidence& evidence, const std::string& 
         }
     }
     if (!found) {
-        throw InputError("--fail-on", fmt::format("no two runs have \"{}\"{}", name, suggestion(name, {known.begin(), known.end()})));
+        throw InputError("--fail-on", fmt::format("no two runs have \"{}\"{}", name,
+                                                  suggestion(name, {known.begin(), known.end()})));
     }
 }
 
@@ -91,10 +93,12 @@ bool is_judged_by(const Gate& gate, const Event& event, const TimeNames& names) 
 }
 
 /// A shift trips a gate for as long as it stands, alone or with those after it.
-std::vector<Failure> judge(const Gate& gate, const std::vector<Event>& events, const Trend& trend, const TimeNames& names) {
+std::vector<Failure> judge(const Gate& gate, const std::vector<Event>& events, const Trend& trend,
+                           const TimeNames& names) {
     std::vector<Failure> failures;
     std::map<const Lineage*, const Event*> blamed;
-    const std::size_t newest = trend.history.whole_run.tracks.empty() ? 0 : trend.history.whole_run.tracks.back().runs.back();
+    const std::size_t newest =
+        trend.history.whole_run.tracks.empty() ? 0 : trend.history.whole_run.tracks.back().runs.back();
     for (const Event& event : events) {
         const Change& own = event.shift->change;
         if (is_judged_by(gate, event, names) && !event.shift->is_unconfirmed && own.rose() == gate.is_upper_limit() &&
@@ -121,10 +125,12 @@ void explain(Event& event, Evidence& evidence) {
     const Kernel* before = kernels.empty() ? nullptr : kernels.at(from);
     const Kernel* after = kernels.empty() ? nullptr : kernels.at(to);
     std::vector<std::string> reasons;
-    for (const FindingChange& change : compare_findings(evidence.of(from).findings(before), evidence.of(to).findings(after))) {
+    for (const FindingChange& change :
+         compare_findings(evidence.of(from).findings(before), evidence.of(to).findings(after))) {
         if (event.finding.empty() && change.status == (event.shift->change.rose() ? "came" : "went")) {
             event.finding = change.cause;
-            reasons.push_back(fmt::format("{} {}{}{}", change.cause, change.status, change.place.empty() ? "" : " at ", change.place));
+            reasons.push_back(fmt::format("{} {}{}{}", change.cause, change.status, change.place.empty() ? "" : " at ",
+                                          change.place));
         }
     }
     const std::vector<FigureChange> movers = movers_of(
@@ -143,7 +149,8 @@ void explain(Event& event, Evidence& evidence) {
 void attribute(Event& event, const Trend& trend, const Options& options) {
     const Run& base = trend.runs[event.track->runs[event.shift->first - 1]];
     const Run& next = trend.runs[event.shift->is_creep ? event.track->runs[event.shift->last] : event.run()];
-    const Timing timing = compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames, false}));
+    const Timing timing =
+        compare_times(base, next, match_kernels(kernels_of(base), kernels_of(next), {options.renames, false}));
     const double expected = timing.total.before * (event.shift->change.ratio() - 1);
     for (const KernelTiming& kernel : timing.kernels) {
         if (kernel.total.is_real && kernel.total.moved / expected > 0.5 && event.track->is_time) {
@@ -160,9 +167,8 @@ void attribute(Event& event, const Trend& trend, const Options& options) {
 /// A small shift is told only if it trips a gate, and a median's only if the mean does not show it too.
 bool is_worth_telling(const Event& event, const Options& options, const TimeNames& names) {
     const Change& change = event.shift->change;
-    const bool trips = std::ranges::any_of(options.gates, [&](const Gate& gate) {
-        return gate.figure() == event.track->figure && gate.trips(change);
-    });
+    const bool trips = std::ranges::any_of(
+        options.gates, [&](const Gate& gate) { return gate.figure() == event.track->figure && gate.trips(change); });
     if (trips || event.track->figure == "launches") {
         return trips;
     }
@@ -189,13 +195,14 @@ Outcome check_runs(Context& context, const Trend& trend, const Options& options)
         const std::vector<Track>& tracks = trend.history.whole_run.tracks;
         const Track& total = tracks.front();
         const auto before = std::ranges::lower_bound(total.runs, run) - total.runs.begin() - 1;
-        if (before < 0 || total.series.values.back() < (1 - (lost / 2)) * total.series.values[static_cast<std::size_t>(before)]) {
+        if (before < 0 ||
+            total.series.values.back() < (1 - (lost / 2)) * total.series.values[static_cast<std::size_t>(before)]) {
             outcome.obstacles.push_back(Outcome::lost_work(lost, trend.runs[run].name));
         }
     }
     for (const auto& [run, kernel] : trend.history.other_widths) {
-        context.warn(trend.runs[run].name,
-                     "the iterations of " + short_name(kernel) + " differ in width from here on, so that step is not judged");
+        context.warn(trend.runs[run].name, "the iterations of " + short_name(kernel) +
+                                               " differ in width from here on, so that step is not judged");
     }
     return outcome;
 }
@@ -216,14 +223,16 @@ void find_trend(Context& context, const Options& options) {
     trend.history = trace_history(trend.runs, names, options.renames);
     const std::vector<Lineage*> lineages = lineages_of(trend.history);
     const auto follows = [&](const auto& fits) {
-        return std::ranges::any_of(lineages, [&](const Lineage* one) { return std::ranges::any_of(one->tracks, fits); });
+        return std::ranges::any_of(lineages,
+                                   [&](const Lineage* one) { return std::ranges::any_of(one->tracks, fits); });
     };
     if (!follows([](const Track& track) { return track.is_time; })) {
         throw InputError("a trend needs at least two whole runs that have times");
     }
     Evidence evidence(tables, trend.runs, names.mean);
     for (const Gate& gate : options.gates) {
-        if (gate.figure() != names.mean && !follows([&](const Track& track) { return track.figure == gate.figure(); })) {
+        if (gate.figure() != names.mean &&
+            !follows([&](const Track& track) { return track.figure == gate.figure(); })) {
             add_figure_tracks(trend.history, evidence, gate.figure(), names);
         }
     }
@@ -238,12 +247,14 @@ void find_trend(Context& context, const Options& options) {
     }
     Outcome outcome = check_runs(context, trend, options);
     for (const Gate& gate : options.gates) {
-        outcome.gates.push_back({&gate, outcome.obstacles.empty() ? judge(gate, trend.events, trend, names) : std::vector<Failure>()});
+        outcome.gates.push_back(
+            {&gate, outcome.obstacles.empty() ? judge(gate, trend.events, trend, names) : std::vector<Failure>()});
     }
     std::erase_if(trend.events, [&](const Event& event) { return !is_worth_telling(event, options, names); });
     std::ranges::stable_sort(trend.events, std::greater(), [](const Event& event) {
         const double size = std::fmax(std::abs(std::log(event.shift->change.ratio())), 0);
-        return std::pair(event.lineage->kernels.empty(), size * (event.lineage->kernels.empty() ? 1 : event.lineage->share));
+        return std::pair(event.lineage->kernels.empty(),
+                         size * (event.lineage->kernels.empty() ? 1 : event.lineage->share));
     });
     for (Event& event : trend.events) {
         explain(event, evidence);

@@ -45,13 +45,15 @@ void add_shifts(Context& context, const Trend& trend) {
         const Shift& shift = *event.shift;
         const Change& change = shift.change;
         rows.add(event.lineage->name(), event.track->figure, trend.runs[event.run()].name, change.ratio(),
-                 shift.is_unconfirmed ? "unconfirmed" : verdict_of(Change::exact(change.before, change.after), event.track->is_time),
-                 kind_of(shift), event.run() + 1, shift.last - shift.first + 1, change.before, change.after, event.track->unit,
-                 change.low, change.high, event.standing().ratio(), unless_empty(event.finding), unless_empty(event.counter),
-                 unless_empty(event.why), title_of(*event.lineage, *event.track));
+                 shift.is_unconfirmed ? "unconfirmed"
+                                      : verdict_of(Change::exact(change.before, change.after), event.track->is_time),
+                 kind_of(shift), event.run() + 1, shift.last - shift.first + 1, change.before, change.after,
+                 event.track->unit, change.low, change.high, event.standing().ratio(), unless_empty(event.finding),
+                 unless_empty(event.counter), unless_empty(event.why), title_of(*event.lineage, *event.track));
     }
     context.append(rows);
-    const Json titles = Json::object().set("subject", "in").set("input", "first in").set("ratio", "new/base").set("why", "came with");
+    const Json titles =
+        Json::object().set("subject", "in").set("input", "first in").set("ratio", "new/base").set("why", "came with");
     context.show(View("table", "shifts", "shifts", "Lasting changes")
                      .headline()
                      .set("order", 6)
@@ -67,17 +69,22 @@ void add_reasons(Context& context, const Trend& trend) {
     Rows rows("reasons", {{"text", Type::text}});
     for (const Event& event : trend.events) {
         if (!event.why.empty() && rows.size() < most_shown) {
-            rows.add(fmt::format("{}, {} {}: {}.", title_of(*event.lineage, *event.track), event.shift->is_creep ? "from" : "in",
-                                 trend.runs[event.run()].name, event.why));
+            rows.add(fmt::format("{}, {} {}: {}.", title_of(*event.lineage, *event.track),
+                                 event.shift->is_creep ? "from" : "in", trend.runs[event.run()].name, event.why));
         }
     }
     context.append(rows);
-    context.show(View("text", "reasons", "reasons", "What came with them").headline().set("order", 10).set("text", "text"));
+    context.show(
+        View("text", "reasons", "reasons", "What came with them").headline().set("order", 10).set("text", "text"));
 }
 
 void show_history(Context& context) {
     const auto lines = [](std::string_view name, std::string_view title) {
-        return View("lines", name, "history", title).set("x", "run").set("x_labels", "input").set("x_title", "run").set("from_zero", false);
+        return View("lines", name, "history", title)
+            .set("x", "run")
+            .set("x_labels", "input")
+            .set("x_title", "run")
+            .set("from_zero", false);
     };
     context.show(lines("history", "Time, relative to the first runs")
                      .headline()
@@ -156,7 +163,8 @@ std::string sentence_of(const Trend& trend, const Event& event) {
     if (shift.is_creep) {
         const auto runs = static_cast<double>(shift.last - shift.first + 1);
         return fmt::format("{}: {} creeps by {:+.2f}% a run from {} on, {} in all{}.", word, subject,
-                           100 * (std::pow(shift.change.ratio(), 1 / runs) - 1), first, with_interval(shift.change), more);
+                           100 * (std::pow(shift.change.ratio(), 1 / runs) - 1), first, with_interval(shift.change),
+                           more);
     }
     return fmt::format("{}: {} steps by {} in {}{}{}.", word, subject, with_interval(shift.change), first,
                        event.run() + 1 == trend.runs.size() ? ", the newest run" : "", more);
@@ -169,8 +177,8 @@ void report_trend(Context& context, const Trend& trend, const Outcome& outcome, 
     for (const Track& track : trend.history.whole_run.tracks) {
         if (track.is_time) {
             figures += fmt::format(", {} {} → {}", title_of(trend.history.whole_run, track),
-                                 format_value(track.course.levels.front(), track.unit),
-                                 format_value(track.course.levels.back(), track.unit));
+                                   format_value(track.course.levels.front(), track.unit),
+                                   format_value(track.course.levels.back(), track.unit));
         }
     }
     const auto stands = [](const Event& event) {
@@ -179,9 +187,12 @@ void report_trend(Context& context, const Trend& trend, const Outcome& outcome, 
     };
     const auto lasting = std::ranges::find_if(trend.events, stands);
     if (lasting != trend.events.end()) {
-        outcome.report(context, figures, sentence_of(trend, *lasting), lasting->shift->change.rose() ? "regression" : "improvement", {});
+        outcome.report(context, figures, sentence_of(trend, *lasting),
+                       lasting->shift->change.rose() ? "regression" : "improvement", {});
     } else {
-        outcome.report(context, figures, trend.events.empty() ? "No lasting change." : "No change in time that still stands.", "unchanged", {});
+        outcome.report(context, figures,
+                       trend.events.empty() ? "No lasting change." : "No change in time that still stands.",
+                       "unchanged", {});
     }
     add_shifts(context, trend);
     add_reasons(context, trend);

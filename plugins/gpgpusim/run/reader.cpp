@@ -55,17 +55,17 @@ std::optional<std::string> arch_of(const Simulation& run) {
 
 Rows launch_rows() {
     Rows rows("launches", {{"launch", Type::int64},
-                             {"kernel", Type::text},
-                             {"device", Type::text},
-                             {"arch", Type::text},
-                             {"duration_ns", Type::real, "ns", "derived"},
-                             {"cycles", Type::real, "", "measured"},
-                             {"blocks"},
-                             {"block_threads"},
-                             {"registers"},
-                             {"shared_bytes", Type::real, "byte"},
-                             {"blocks_per_core"},
-                             {"run", Type::int64, "id"}});
+                           {"kernel", Type::text},
+                           {"device", Type::text},
+                           {"arch", Type::text},
+                           {"duration_ns", Type::real, "ns", "derived"},
+                           {"cycles", Type::real, "", "measured"},
+                           {"blocks"},
+                           {"block_threads"},
+                           {"registers"},
+                           {"shared_bytes", Type::real, "byte"},
+                           {"blocks_per_core"},
+                           {"run", Type::int64, "id"}});
     rows.describe("simulated", true);
     return rows;
 }

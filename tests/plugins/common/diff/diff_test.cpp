@@ -189,11 +189,17 @@ BOOST_AUTO_TEST_CASE(extremes_do_not_crowd_what_moved_and_assumed_figures_are_ma
                                   .set("loads.max", 9000 * times * times)
                                   .set("loads.avg", 4000 + (1000 * times))
                                   .set("loads.sum", 5000 * times);
-        const Json node = Json::object().set("launch", 0).set("node", "dram").set("value", 0.2 * times).set("unit", "share").set("basis", "assumed");
-        const Json tables = Json::object()
-                                .set("launches", Json::list({Json::object().set("launch", 0).set("kernel", "k").set("duration_ns", 5)}))
-                                .set("counters", Json::list({counters}))
-                                .set("tree", Json::list({node}));
+        const Json node = Json::object()
+                              .set("launch", 0)
+                              .set("node", "dram")
+                              .set("value", 0.2 * times)
+                              .set("unit", "share")
+                              .set("basis", "assumed");
+        const Json tables =
+            Json::object()
+                .set("launches", Json::list({Json::object().set("launch", 0).set("kernel", "k").set("duration_ns", 5)}))
+                .set("counters", Json::list({counters}))
+                .set("tree", Json::list({node}));
         return write(name, Json::object().set("schema", 1).set("tables", tables).text());
     };
     const Results results = results_of({"diff", saved("a.json", 1), saved("b.json", 3)});

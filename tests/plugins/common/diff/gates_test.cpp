@@ -22,7 +22,10 @@ struct Gates : SavedRuns {
     std::string trace(const std::string& name, double step_ns, double kernel_ns) const {
         Json steps = Json::list();
         for (int step = 0; step < 6; ++step) {
-            steps.push(Json::object().set("step", step).set("steady", step > 0 ? 1 : 0).set("duration_ns", step > 0 ? step_ns + step : 1e9));
+            steps.push(Json::object()
+                           .set("step", step)
+                           .set("steady", step > 0 ? 1 : 0)
+                           .set("duration_ns", step > 0 ? step_ns + step : 1e9));
         }
         return save(name, {{"k", kernel_ns, 6}}, Json::object().set("steps", steps));
     }
@@ -102,10 +105,14 @@ BOOST_AUTO_TEST_CASE(a_run_that_lost_its_work_cannot_pass) {
 }
 
 BOOST_AUTO_TEST_CASE(a_run_with_an_error_or_cut_off_cannot_pass) {
-    for (const auto& [severity, message] : {std::pair("error", "a rank failed"), {"warning", "the file is cut off here"}}) {
-        const Json diagnostics = Json::list({Json::object().set("severity", severity).set("input", "x").set("message", message)});
-        const Results results = results_of({"diff", save("a", three), save("b", three, Json::object().set("diagnostics", diagnostics)),
-                                            "--fail-on", "duration_ns > 5%", "--allow-removed"}, 2);
+    for (const auto& [severity, message] :
+         {std::pair("error", "a rank failed"), {"warning", "the file is cut off here"}}) {
+        const Json diagnostics =
+            Json::list({Json::object().set("severity", severity).set("input", "x").set("message", message)});
+        const Results results =
+            results_of({"diff", save("a", three), save("b", three, Json::object().set("diagnostics", diagnostics)),
+                        "--fail-on", "duration_ns > 5%", "--allow-removed"},
+                       2);
         BOOST_TEST(contains(verdict_of(results), "Cannot be judged"));
         BOOST_TEST(results.row("gates")["result"].text() == "not judged");
     }
@@ -131,7 +138,8 @@ BOOST_AUTO_TEST_CASE(the_report_opens_with_the_total_and_the_verdict) {
 }
 
 BOOST_AUTO_TEST_CASE(a_real_workloads_top_kernel_a_fifth_slower_trips, *needs_corpus()) {
-    const Results real = results_of({"analyze", corpus_path("amd/workloads/mi325x_torch_gemm"), "--tables", "launches,kernels"});
+    const Results real =
+        results_of({"analyze", corpus_path("amd/workloads/mi325x_torch_gemm"), "--tables", "launches,kernels"});
     const auto scaled = [&](const std::string& name, double factor) {
         All all;
         for (const Node launch : real.table("launches")) {

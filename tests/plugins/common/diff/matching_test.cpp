@@ -36,11 +36,13 @@ BOOST_AUTO_TEST_SUITE(matching)
 
 BOOST_AUTO_TEST_CASE(instances_that_run_other_operations_stay_apart) {
     const auto map = [](const char* width, const char* functor) {
-        return fmt::format("void at::native::vectorized_elementwise_kernel<{0}, at::native::{1}<float> >(int, {1}<float>)", width, functor);
+        return fmt::format(
+            "void at::native::vectorized_elementwise_kernel<{0}, at::native::{1}<float> >(int, {1}<float>)", width,
+            functor);
     };
     BOOST_TEST(partners({"gemm", map("4", "AddFunctor")}, {"gemm", map("4", "MulFunctor")}) == (Names{"gemm", ""}));
-    BOOST_TEST(partners({map("4", "AddFunctor"), map("4", "AbsFunctor")}, {map("8", "MulFunctor"), map("8", "AddFunctor")}) ==
-               (Names{"", map("4", "AddFunctor")}));
+    BOOST_TEST(partners({map("4", "AddFunctor"), map("4", "AbsFunctor")},
+                        {map("8", "MulFunctor"), map("8", "AddFunctor")}) == (Names{"", map("4", "AddFunctor")}));
     BOOST_TEST(partners({"x", "gemm<RowMajor>()"}, {"x", "gemm<ColumnMajor>()"}) == (Names{"x", "gemm<RowMajor>()"}));
 }
 

@@ -29,7 +29,8 @@ struct SavedRuns : Scratch {
                               .set("duration_ns", some.ns * (1 + scatter)));
             }
         }
-        return write(name + ".json", Json::object().set("schema", 1).set("tables", tables.set("launches", rows)).text());
+        return write(name + ".json",
+                     Json::object().set("schema", 1).set("tables", tables.set("launches", rows)).text());
     }
 };
 

@@ -133,14 +133,17 @@ BOOST_AUTO_TEST_CASE(a_new_slow_mode_is_caught) {
 BOOST_AUTO_TEST_CASE(a_pattern_that_both_runs_have_is_no_noise) {
     // One shape, on two sizes of data; only the larger slows down. The new capture is also longer.
     bool is_new = true;
-    check_rates("pattern", [&](Dice& dice, double slowdown) {
-        is_new = !is_new;
-        Readings launches = dice.launches(is_new ? 80 : 48, 50);
-        for (std::size_t at = 3; at < launches.size(); at += 4) {
-            launches[at].time *= 14 * slowdown;
-        }
-        return run_of({launches});
-    }, 1.12);
+    check_rates(
+        "pattern",
+        [&](Dice& dice, double slowdown) {
+            is_new = !is_new;
+            Readings launches = dice.launches(is_new ? 80 : 48, 50);
+            for (std::size_t at = 3; at < launches.size(); at += 4) {
+                launches[at].time *= 14 * slowdown;
+            }
+            return run_of({launches});
+        },
+        1.12);
 }
 
 BOOST_AUTO_TEST_CASE(each_shape_is_compared_with_itself) {
@@ -162,25 +165,34 @@ BOOST_AUTO_TEST_CASE(a_summary_is_judged_by_its_count_and_extremes) {
         launches[0].time *= 2 + (20 * dice.uniform());
         return run_of({summary_of(launches)});
     });
-    check_rates("summary with strays", [](Dice& dice, double slowdown) {
-        return run_of({summary_of(dice.with_strays(dice.launches(100, 1000 * slowdown), 0.03, 10))});
-    }, 1.12);
-    check_rates("summary with a new tail", [](Dice& dice, double slowdown) {
-        return run_of({summary_of(dice.with_strays(dice.launches(200, 1000), 0.1, 1 + (10 * (slowdown - 1))))});
-    }, 2.7);
+    check_rates(
+        "summary with strays",
+        [](Dice& dice, double slowdown) {
+            return run_of({summary_of(dice.with_strays(dice.launches(100, 1000 * slowdown), 0.03, 10))});
+        },
+        1.12);
+    check_rates(
+        "summary with a new tail",
+        [](Dice& dice, double slowdown) {
+            return run_of({summary_of(dice.with_strays(dice.launches(200, 1000), 0.1, 1 + (10 * (slowdown - 1))))});
+        },
+        2.7);
 }
 
 BOOST_AUTO_TEST_CASE(inputs_that_differ_are_each_one_measurement) {
-    check_rates("5 inputs, 4% apart", [](Dice& dice, double slowdown) {
-        std::vector<Readings> all(3);
-        for (std::size_t input = 0; input < 5; ++input) {
-            const double time = 1000 * slowdown * std::exp(0.04 * dice.normal());
-            for (Readings& kernel : all) {
-                std::ranges::copy(dice.launches(20, time, 0.01, input), std::back_inserter(kernel));
+    check_rates(
+        "5 inputs, 4% apart",
+        [](Dice& dice, double slowdown) {
+            std::vector<Readings> all(3);
+            for (std::size_t input = 0; input < 5; ++input) {
+                const double time = 1000 * slowdown * std::exp(0.04 * dice.normal());
+                for (Readings& kernel : all) {
+                    std::ranges::copy(dice.launches(20, time, 0.01, input), std::back_inserter(kernel));
+                }
             }
-        }
-        return run_of(all);
-    }, 1.15);
+            return run_of(all);
+        },
+        1.15);
 }
 
 BOOST_AUTO_TEST_CASE(a_trend_finds_a_step_in_its_first_run) {
@@ -201,7 +213,8 @@ BOOST_AUTO_TEST_CASE(a_trend_finds_creep) {
 BOOST_AUTO_TEST_CASE(a_trend_passes_over_noise_and_spikes) {
     const auto any = [](const std::vector<Shift>&) { return true; };
     BOOST_TEST(shifts_found([](double) { return 100; }, 0.03, any).any <= false_alarms);
-    BOOST_TEST(shifts_found([](double run) { return run == 9 || run == 20 || run == 21 ? 150 : 100; }, 0.02, any).any <= false_alarms);
+    BOOST_TEST(shifts_found([](double run) { return run == 9 || run == 20 || run == 21 ? 150 : 100; }, 0.02, any).any <=
+               false_alarms);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
