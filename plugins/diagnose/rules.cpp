@@ -195,7 +195,7 @@ void RuleBook::load_resource(Node written) {
 void RuleBook::load_rule(Node written, bool from_user) {
     check_keys(written,
                {"cause", "when", "work", "waits", "lifetime", "warps", "crowding", "least_latency", "least_time",
-                "speedup", "doubt", "rough", "symptom_of", "alone", "evidence", "advice", "blame"},
+                "speedup", "doubt", "rough", "from_code", "symptom_of", "alone", "evidence", "advice", "blame"},
                "key of a rule");
     const std::string name(written.key());
     const auto known = std::find_if(rules_.begin(), rules_.end(), [&](const Rule& rule) { return rule.name == name; });
@@ -204,6 +204,9 @@ void RuleBook::load_rule(Node written, bool from_user) {
     if (!is_new && written["when"]) {
         rule.when = Formula(written["when"]);
         rule.from_user = from_user;
+        if (from_user) {
+            rule.from_code.reset();
+        }
     }
     rule.cause = written["cause"].string(rule.cause);
     read_key(rule.work, written["work"]);
@@ -216,6 +219,7 @@ void RuleBook::load_rule(Node written, bool from_user) {
     read_key(rule.speedup, written["speedup"]);
     read_key(rule.doubt, written["doubt"]);
     read_key(rule.rough, written["rough"]);
+    read_key(rule.from_code, written["from_code"]);
     rule.alone = written["alone"].flag(rule.alone);
     read_key(rule.evidence, written["evidence"]);
     read_key(rule.advice, written["advice"]);

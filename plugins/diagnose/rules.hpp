@@ -44,6 +44,8 @@ struct Rule {
     std::optional<Formula> speedup{};
     std::optional<Formula> doubt{};
     std::optional<Formula> rough{}; ///< a gain that only ranks the finding, where the model has none
+    /// The share of the effort that the fix spares. It stands for `when` and `rough` where there is only code.
+    std::optional<Formula> from_code{};
     std::vector<std::string> symptom_of{};
     bool alone = false; ///< it explains whatever else is found
     std::vector<Sentence> evidence{};

@@ -51,6 +51,10 @@ public:
         }
         const Value& applies = facts_->value(rule.when);
         for (std::size_t row = 0; row < launches_.size(); ++row) {
+            if (rule.from_code && term(is_code_only_, row) > 0) {
+                judge_code(rule, row);
+                continue;
+            }
             if (!applies.holds(row)) {
                 continue;
             }
@@ -81,6 +85,13 @@ private:
     static double term(const Operand& operand, std::size_t row) { return FormulaScope::number(operand, row); }
     double number(const std::optional<Formula>& formula, std::size_t row) {
         return formula ? facts_->value(*formula).number(row) : absent_number;
+    }
+
+    void judge_code(const Rule& rule, std::size_t row) {
+        const double spared = number(rule.from_code, row);
+        if (const double likely = 1 / (1 - std::min(spared, 0.99)); likely >= term(worthwhile_, row)) {
+            judgements_[row].verdicts.emplace_back(Verdict{&rule}).likely = likely;
+        }
     }
 
     void price(Verdict& verdict, std::size_t row) {
@@ -129,6 +140,7 @@ private:
     std::vector<Judgement> judgements_;
     std::map<const Rule*, Fixes> fixes_; ///< evaluated only for the rules that apply somewhere
     Operand worthwhile_ = facts_->find("worthwhile");
+    Operand is_code_only_ = facts_->find("is_code_only");
     Operand can_estimate_ = facts_->find("can_estimate");
     Operand doubt_ = facts_->find("doubt");
     Operand margin_ = facts_->find("margin");

@@ -24,20 +24,23 @@ bool is_cubin(std::string_view bytes) {
 /// The limits of a multiprocessor, from the CUDA programming guide. Each has 65,536 registers.
 struct Multiprocessor {
     unsigned first_arch;
-    double warps, blocks, shared_kib;
+    double warps, blocks, shared_kib, fp64_slowdown;
 };
 
 const Multiprocessor& multiprocessor_of(unsigned arch) {
-    static constexpr auto all = std::to_array<Multiprocessor>({{120, 48, 24, 100},
-                                                               {110, 48, 24, 228},
-                                                               {90, 64, 32, 228},
-                                                               {89, 48, 24, 100},
-                                                               {88, 48, 16, 100},
-                                                               {87, 48, 16, 164},
-                                                               {86, 48, 16, 100},
-                                                               {80, 64, 32, 164},
-                                                               {75, 32, 16, 64},
-                                                               {0, 64, 32, 96}});
+    static constexpr auto all = std::to_array<Multiprocessor>({
+        {120, 48, 24, 100, 64},
+        {110, 48, 24, 228, 64},
+        {103, 64, 32, 228, 64},
+        {90, 64, 32, 228, 2},
+        {89, 48, 24, 100, 64},
+        {88, 48, 16, 100, 64},
+        {87, 48, 16, 164, 64},
+        {86, 48, 16, 100, 64},
+        {80, 64, 32, 164, 2},
+        {75, 32, 16, 64, 32},
+        {0, 64, 32, 96, 2},
+    });
     return *std::ranges::find_if(all, [&](const Multiprocessor& one) { return arch >= one.first_arch; });
 }
 
@@ -54,8 +57,8 @@ void add_quantities(Rows& rows, std::size_t launch, const LoadedKernel& kernel, 
         block_warps * std::min(limits.blocks, std::floor(1024 * limits.shared_kib / std::max(shared, 1.0)));
     const double by_blocks = block_warps * limits.blocks;
     const double by_warps = block_warps * std::floor(limits.warps / block_warps);
-    rows.add(launch, 1, shape.threads(), sass::warp_threads, registers, shared, limits.warps, by_registers,
-             by_shared < by_blocks ? by_shared : absent_number, by_blocks,
+    rows.add(launch, limits.fp64_slowdown, shape.threads(), sass::warp_threads, registers, shared, limits.warps,
+             by_registers, by_shared < by_blocks ? by_shared : absent_number, by_blocks,
              std::fmin(by_registers, std::min(by_shared, by_warps)));
 }
 
@@ -89,8 +92,8 @@ std::string text_of(const sass::Shape& shape, std::string_view separator) {
 std::vector<Field> quantity_fields() {
     std::vector<Field> fields{{"launch", Type::int64}};
     for (const std::string name :
-         {"code_only", "block_threads", "warp_threads", "registers", "shared_bytes", "warps_max", "warps_by_registers",
-          "warps_by_shared", "warps_by_blocks", "warps_limit"}) {
+         {"fp64_slowdown", "block_threads", "warp_threads", "registers", "shared_bytes", "warps_max",
+          "warps_by_registers", "warps_by_shared", "warps_by_blocks", "warps_limit"}) {
         fields.push_back({name, Type::real, name == "shared_bytes" ? "byte" : "", "derived"});
     }
     return fields;
