@@ -13,7 +13,7 @@ report() {
     measure "$STALLSCOPE" analyze "$2" -o "$WORK/report.html"
     figure "$1: analysed and written, s" "$WALL"
     figure "$1: peak memory, MB" "$PEAK / 1e6"
-    figure "$1: page, MB" "$(stat -c %s "$WORK/report.html") / 1e6" max $((15 * SCALE))
+    figure "$1: page, MB" "$(stat -c %s "$WORK/report.html") / 1e6" max 15
     RUNS=$RUNS node "$OPENER" "$WORK/report.html" >"$WORK/opened"
     read -r seconds cpu <"$WORK/opened"
     figure "$1: usable after, s" "$seconds" max $((2 * SCALE))
@@ -34,14 +34,23 @@ launches() {
     report "$count launches" "$WORK/raw.csv"
 }
 
-# saved COUNT VIEW_KEYS PRINTF_ARGUMENTS: constructed results with one table, whose row i is printed by awk.
+# saved COUNT VIEW_KEYS PRINTF_ARGUMENTS [TABLE]: constructed results with one table, whose row i is printed by awk.
 saved() {
-    printf '{"schema":1,"views":[{"name":"t","table":"t","title":"Constructed",%s}],"tables":{"t":[\n' "$2"
+    printf '{"schema":1,"views":[{"name":"t","table":"%s","title":"Constructed",%s}],"tables":{"%s":[\n' \
+        "${4:-t}" "$2" "${4:-t}"
     awk -v count="$1" "BEGIN { for (i = 0; i < count; i++) { if (i) print \",\"; printf $3 } }"
     echo ']}}'
 }
 
 (launches)
+
+saved $((2000000 * SCALE)) '"kind":"table"' \
+    '"{\"launch\":%d,\"kernel\":\"kernel_%d\",\"duration_ns\":%d}", i, i%5000, 1000+i%9973' launches >"$WORK/many.json"
+report "$((2 * SCALE)) million launches" "$WORK/many.json"
+
+saved $((1000000 * SCALE)) '"kind":"timeline","track":"track","start":"at","duration":"length","category":"track"' \
+    '"{\"track\":\"stream %d\",\"at\":%.0f,\"length\":%d}", i%8, 1000*i, 100+i%7919' >"$WORK/spans.json"
+report "$SCALE million spans" "$WORK/spans.json"
 
 saved $((50000 * SCALE)) '"kind":"listing","text":"text","heat":"heat","address":"address","line":"line"' \
     '"{\"address\":%d,\"line\":%d,\"heat\":%d,\"text\":\"FMA R%d, R%d, 0x%x\"}", 16*i, i/8, i%1009, i%200, i%13, i' \

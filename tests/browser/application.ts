@@ -38,6 +38,7 @@ export function application(ranks: number, steps: number, kernels: number): Resu
         .view("findings", "findings", "Findings", { scope: "launch", order: 10 })
         .view("timeline", "spans", "Timeline", {
             ...keys,
+            titles: { process_rank: "rank" },
             track: "track",
             category: "kind",
             label: "name",

@@ -11,7 +11,7 @@ const lane = (at: number, count: number) => (34 + 24 * (at + 0.5)) / (102 + 24 *
 async function leadsFromAFindingToItsGap(page: Page): Promise<void> {
     assert.deepEqual(await page.locator(".card").first().locator("h4").allTextContents(), ["input-wait", "straggler"]);
     assert.deepEqual(await page.locator(".gain.slight + div .place").allTextContents(), ["rank 1"]);
-    assert.equal(await page.locator(".missing").count(), 0, "a timeline finds nothing inside kernels, nor says so");
+    assert.match(await page.locator(".missing").innerText(), /need a profile/);
     await page.getByRole("link", { name: "on the timeline" }).click();
     // The longest gap is from 16 to 20 ms. Twice its length is shown on each side.
     assert.deepEqual(await windowOf(card(page, "spans")), [8e6, 28e6]);

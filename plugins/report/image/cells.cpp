@@ -187,7 +187,8 @@ Panel timeline_panel(const Slice& slice, Chart& chart) {
     const AxisLabel time_label{slice.scene.view["x_title"].string("time"), std::string(start.unit())};
     const Axis x = linear_axis(time, time_label, Ends::exact, 10, start.type() != Type::real);
     const Axis y = category_axis(names, slice.label(slice.scene.required("track"), "y_title").title);
-    const double height = std::clamp(22 * static_cast<double>(names.size()), 60.0, 640.0);
+    const auto lanes = static_cast<double>(names.size());
+    const double height = std::clamp(22 * lanes, 60.0, std::clamp(15 * lanes, 640.0, 1200.0));
     return {full_width, height + axis_room,
             [x, y, spans = std::move(spans), label = slice.scene.column("label")](Canvas& canvas, const Box& box) {
                 const Plot plot(canvas, box, x, y);

@@ -64,16 +64,14 @@ Json views_of_report(const Context& context) {
         Json own = without(view, "worthwhile").set("worthwhile", least_worthwhile(view));
         const Table table = context.table(view["table"].text());
         const Findings found = findings_in(table);
-        if (scope_of(view) == "launch" && found.without_launch) {
-            if (!has_own_view_of_run(description["views"], table.name())) {
-                views.push(twin_for_run(view));
-            }
-            if (!found.of_launches) { // a timeline says nothing of a kernel's inside
-                continue;
-            }
+        const bool is_per_launch = scope_of(view) == "launch" && table;
+        if (is_per_launch && found.without_launch && !has_own_view_of_run(description["views"], table.name())) {
+            views.push(twin_for_run(view));
         }
-        if (scope_of(view) == "launch" && table && !view["missing"]) {
-            own.set("missing", "Nothing found in what this input measured.");
+        if (is_per_launch && !view["missing"]) {
+            own.set("missing", found.without_launch && !found.of_launches
+                                   ? "Findings inside a kernel need a profile of it."
+                                   : "Nothing found in what this input measured.");
         }
         views.push(own);
     }

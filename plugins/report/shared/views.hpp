@@ -9,12 +9,6 @@ inline constexpr double default_order = 100;
 
 inline std::string_view scope_of(const Node& view) { return view["scope"].text("run"); }
 
-/// Whether a view of the whole run comes before any kernel, even where there is only one.
-inline bool opens_the_report(const Node& view) {
-    constexpr double last_opening_order = 5;
-    return scope_of(view) == "run" && view["order"].number(default_order) <= last_opening_order;
-}
-
 /// The attached views, with their defaults filled in. A launch's `findings` view gets a twin for the findings that have
 /// no launch, whose key `part_of` names it.
 Json views_of_report(const Context& context);

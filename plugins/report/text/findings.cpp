@@ -19,10 +19,10 @@ std::string line_of(const Table& table, std::size_t row) {
 bool has_several_inputs(const Drawing& drawing) { return group_rows(drawing.rows, drawing.table["input"]).size() > 1; }
 
 std::string place_of(const Table& table, std::size_t row, bool with_kernel, bool with_input) {
-    constexpr std::size_t longest_kernel = 48;
+    constexpr std::size_t kernel_width = 48;
     std::vector<std::string> parts{with_input ? std::string(base_name(table["input"].text(row))) : "",
                                    table["process_rank"].has(row) ? "rank " + table["process_rank"].string(row) : "",
-                                   with_kernel ? shortened(table["kernel"].text(row), longest_kernel) : "",
+                                   with_kernel ? shortened(table["kernel"].text(row), kernel_width) : "",
                                    table["function"].string(row), line_of(table, row)};
     std::erase(parts, "");
     return join(parts, " · ");

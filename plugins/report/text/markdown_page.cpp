@@ -47,6 +47,7 @@ public:
         block(quote);
     }
     void statement(std::string_view text, Tone /*tone*/) override { block("**" + escaped(trim(text)) + "**"); }
+    void command(std::string_view text) override { block("    " + printable(text)); }
     void subject(std::string_view name, const std::vector<std::string>& facts) override {
         block("## " + escaped(shortened(name, longest_name)));
         block(escaped(join(facts, " · ")));

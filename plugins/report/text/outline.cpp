@@ -6,6 +6,7 @@
 
 #include <stallscope/display.hpp>
 #include <stallscope/kernels.hpp>
+#include <stallscope/launch_rows.hpp>
 #include <stallscope/suggest.hpp>
 
 #include <fmt/core.h>
@@ -16,37 +17,16 @@ namespace stallscope::text {
 namespace {
 
 using report::default_order;
-using report::opens_the_report;
 using report::scope_of;
 
 constexpr std::size_t kernels_in_detail = 3;
 constexpr double least_share = 0.005;     ///< of the run, for a kernel to be shown in detail
 constexpr double last_leading_order = 50; ///< views of the whole run up to here come before the kernels
+constexpr double last_opening_order = 5;  ///< and up to here, even before a run's only launch
 
+double order_of(const Node& view) { return view["order"].number(default_order); }
 bool explains(const Node& view) { return view["kind"].text() == "tree" || view["kind"].text() == "findings"; }
-bool leads(const Node& view) { return view["order"].number(default_order) <= last_leading_order; }
 bool is_of_kernel(const Node& view) { return scope_of(view) == "launch" || scope_of(view) == "kernel"; }
-
-/// The rows of a table by their `launch`.
-class LaunchRows {
-public:
-    explicit LaunchRows(const Table& table) : none_(table.rows()) {
-        const Column launch = table["launch"];
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            rows_.emplace(launch.integer(row).value_or(-1), row);
-        }
-    }
-
-    /// Past the table's end if it has none.
-    std::size_t of(const Focus& focus) const {
-        const auto found = rows_.find(focus.launch.value_or(-1));
-        return found == rows_.end() ? none_ : found->second;
-    }
-
-private:
-    std::size_t none_;
-    std::unordered_map<std::int64_t, std::size_t> rows_;
-};
 
 class Outline {
 public:
@@ -61,15 +41,23 @@ public:
     void write() {
         show_doubts();
         const std::vector<Focus> foci = launches_to_show();
-        if (launches_.rows() == 1 && foci.size() == 1) {
-            show(opens_the_report);
+        const std::vector<Focus> inputs = inputs_to_show();
+        const bool has_one_launch = launches_.rows() == 1 && foci.size() == 1;
+        const auto is_of_run = [&](const Node& view) {
+            return scope_of(view) == "run" || (scope_of(view) == "input" && inputs.size() == 1);
+        };
+        const auto leads = [&](const Node& view) {
+            return is_of_run(view) && order_of(view) <= (has_one_launch ? last_opening_order : last_leading_order);
+        };
+        show(leads, {inputs.front()});
+        if (has_one_launch) {
             introduce(foci.front());
-            show([](const Node& view) { return !opens_the_report(view); }, foci);
+            show([&](const Node& view) { return !leads(view); }, foci);
         } else {
-            show([](const Node& view) { return scope_of(view) == "run" && leads(view); });
             show_kernels(foci);
-            show_inputs();
-            show([](const Node& view) { return scope_of(view) == "run" && !leads(view); });
+            show([&](const Node& view) { return scope_of(view) == "input" && !is_of_run(view); }, inputs, Depth::screen,
+                 [&](const Focus& focus) { page_->subject(focus.input.value_or(""), {}); });
+            show([&](const Node& view) { return is_of_run(view) && !leads(view); }, {inputs.front()});
         }
         if (!drew_any_) {
             show_bare_tables();
@@ -112,7 +100,7 @@ private:
             others_.clear();
         }
         std::stable_sort(views_.begin(), views_.end(), [](const Node& a, const Node& b) {
-            return a["order"].number(default_order) < b["order"].number(default_order);
+            return order_of(a) < order_of(b);
         });
     }
 
@@ -130,7 +118,7 @@ private:
     }
 
     /// For each focus that has rows in any of the wanted views, draws them.
-    void show(const std::function<bool(const Node&)>& wanted, const std::vector<Focus>& foci = {Focus{}},
+    void show(const std::function<bool(const Node&)>& wanted, const std::vector<Focus>& foci,
               Depth depth = Depth::screen, const Introduction& introduction = {}) {
         std::vector<std::pair<Node, std::vector<RowList>>> drawn;
         for (const Node& view : views_) {
@@ -168,7 +156,7 @@ private:
     }
 
     void introduce(const Focus& focus) {
-        const std::size_t row = launch_rows_.of(focus);
+        const std::size_t row = launch_rows_.find(focus.launch).value_or(launches_.rows());
         std::vector<std::string> facts{
             cost_.has(row) ? format_value(cost_.number(row), cost_.name() == "cycles" ? "cycles" : cost_.unit()) : "",
             launches_["device"].string(row),
@@ -176,7 +164,7 @@ private:
             launches_["nvtx"].has(row) ? "in " + launches_["nvtx"].string(row) : "",
             launches_.rows() > 1 || focus.launch != 0 ? "launch " + launches_["launch"].string(row) : "",
             launches_["input"].dictionary_size() > 1 ? launches_["input"].string(row) : "",
-            all_fixes(kernel_rows_.of(focus))};
+            all_fixes(kernel_rows_.find(focus.launch).value_or(kernels_.rows()))};
         std::erase(facts, "");
         facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
         page_->subject(launches_["kernel"].has(row) ? launches_["kernel"].text(row) : "(unnamed kernel)", facts);
@@ -199,7 +187,7 @@ private:
         while (!all_ && context_->setting("launch").size() == 0 && count > 1 && share.number(count - 1) < least_share) {
             --count;
         }
-        kernels_left_out_ = std::any_of(views_.begin(), views_.end(), is_of_kernel) ? foci.size() - count : 0;
+        const std::size_t left_out = foci.size() - count;
         foci.resize(count);
         // Of several kernels, a glance shows only what explains each.
         const bool glance = count > 1 && !all_ && named_.empty();
@@ -207,10 +195,11 @@ private:
                                          return is_of_kernel(view) && explains(view);
                                      });
         show([&](const Node& view) { return is_of_kernel(view) && (!only_explaining || explains(view)); }, foci,
-             glance ? Depth::glance : Depth::screen, [&](const Focus& focus) { introduce(focus); });
+             glance ? Depth::glance : Depth::screen, [&](const Focus& focus) { introduce(focus); kernels_left_out_ = left_out; });
     }
 
-    void show_inputs() {
+    /// At least one, which may be nameless.
+    std::vector<Focus> inputs_to_show() const {
         std::vector<Focus> inputs;
         std::set<std::string> seen;
         for (const Node& view : views_) {
@@ -222,8 +211,7 @@ private:
             }
         }
         inputs.resize(std::clamp<std::size_t>(inputs.size(), 1, all_ ? SIZE_MAX : kernels_in_detail));
-        show([](const Node& view) { return scope_of(view) == "input"; }, inputs, Depth::screen,
-             [&](const Focus& focus) { inputs.size() > 1 ? page_->subject(focus.input.value_or(""), {}) : void(); });
+        return inputs;
     }
 
     /// For a pipeline whose plugins attach no views.

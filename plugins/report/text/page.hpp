@@ -56,6 +56,8 @@ public:
     virtual void alert(const std::vector<std::string>& lines) = 0;
     /// A sentence that sums up, such as a verdict.
     virtual void statement(std::string_view text, Tone tone) = 0;
+    /// To be copied, and so never broken or shortened.
+    virtual void command(std::string_view text) = 0;
     /// A kernel or an input, with a line of facts.
     virtual void subject(std::string_view name, const std::vector<std::string>& facts) = 0;
     virtual void heading(std::string_view title) = 0;

@@ -32,12 +32,14 @@ public:
 
     void statement(std::string_view text, Tone tone) override {
         const Style toned = tone == Tone::good ? Style::green : Style::red;
-        if (text_.size() != end_of_statement_) {
+        if (text_.size() != end_of_lead_in_) {
             blank_line();
         }
         wrap("", "", text, tone == Tone::neutral ? Style::bold : toned);
-        end_of_statement_ = text_.size();
+        end_of_lead_in_ = text_.size();
     }
+
+    void command(std::string_view text) override { text_ += styled(printable(text), Style::cyan) + "\n"; }
 
     void subject(std::string_view name, const std::vector<std::string>& facts) override {
         blank_line();
@@ -48,6 +50,7 @@ public:
     void heading(std::string_view title) override {
         blank_line();
         wrap("", "", title, Style::bold);
+        end_of_lead_in_ = text_.size();
     }
 
     void remark(std::string_view text) override { wrap("", "", text, Style::faint); }
@@ -241,7 +244,7 @@ private:
     std::size_t width_;
     bool color_;
     std::string text_;
-    std::size_t end_of_statement_ = 0;
+    std::size_t end_of_lead_in_ = 0; ///< of the last heading or statement
 };
 
 } // namespace

@@ -92,6 +92,7 @@ void show_timeline(Context& context) {
                      .set("category", "kind")
                      .set("label", "name")
                      .set("group", "process_rank")
+                     .set("titles", Json::object().set("process_rank", "rank"))
                      .list("columns", {"detail", "bytes"})
                      .set("gaps", overlay("gaps", "cause").set("detail", "detail"))
                      .set("steps", overlay("steps", "name")));

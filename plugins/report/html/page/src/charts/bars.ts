@@ -90,7 +90,7 @@ export function drawNamedBars(drawing: Drawing, label: Column, isStacked: boolea
             series: series.map((bars) => barSeries(drawing, bars, isStacked || isSparse, isLabelled)),
         }),
     });
-    return { content, compact: !isStacked && !(isUpright && names.length > 40) };
+    return { content, compact: (!isStacked || spec.split !== undefined) && !(isUpright && names.length > 40) };
 }
 
 export function drawBars(drawing: Drawing): Drawn {

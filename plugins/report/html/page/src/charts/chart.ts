@@ -8,7 +8,6 @@ import {
     VisualMapContinuousComponent,
 } from "echarts/components";
 import { init, use, type ECharts, type EChartsCoreOption } from "echarts/core";
-import { LabelLayout } from "echarts/features";
 import { CanvasRenderer } from "echarts/renderers";
 import type { EChartsOption } from "echarts";
 import { extent } from "../data/frame";
@@ -17,7 +16,7 @@ import { button, download, element } from "../widgets/dom";
 import { colour, font } from "../widgets/theme";
 import { addZoom, type Point } from "./zoom";
 
-use([BarChart, CustomChart, LineChart, ScatterChart, LabelLayout, CanvasRenderer]);
+use([BarChart, CustomChart, LineChart, ScatterChart, CanvasRenderer]);
 use([DataZoomComponent, GridComponent, LegendComponent, TooltipComponent]);
 use([VisualMapContinuousComponent]);
 

@@ -66,7 +66,7 @@ export function spansOf(drawing: Drawing): Span[] {
 
 export function groupName(drawing: Drawing, group: string): string {
     const column = drawing.frame.column(drawing.spec.group);
-    return printable(column.isText ? group : `${titleOf(drawing, column).replace("process_", "")} ${group}`);
+    return printable(column.isText ? group : `${titleOf(drawing, column)} ${group}`);
 }
 
 /** Tracks get as many levels as fit in sight. Deeper spans share the lowest one. */

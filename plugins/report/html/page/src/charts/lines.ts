@@ -61,7 +61,7 @@ function roundRange({ spec }: Drawing, lines: Line[], hasMarks: boolean) {
     // An axis that need not start at zero still spans a tenth, so that noise does not look like change.
     const low = Math.min(least, spec.from_zero === false ? 0.9 * most : 0);
     const high = Math.max(most, 0) + (hasMarks ? 0.12 * (most - low) : 0);
-    const rough = (high - low || 1) / 5;
+    const rough = (high - low || 1) / 6;
     const power = 10 ** Math.floor(Math.log10(rough));
     const interval = power * ([1, 2, 5].find((step) => step * power >= rough) ?? 10);
     const max = Math.ceil(high / interval) * interval;

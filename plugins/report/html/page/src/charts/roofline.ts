@@ -1,11 +1,12 @@
 // Points under the ceilings of bandwidth and of arithmetic, on logarithmic axes.
 import { formatValue, printable, shortened } from "../data/format";
-import { extent, range, sortRows } from "../data/frame";
+import { extent, sortRows } from "../data/frame";
 import type { Drawing, Drawn } from "../drawing";
 import { colour } from "../widgets/theme";
 import { mount } from "./chart";
+import { along, Labels, pixelsOf, type Pixel } from "./labels";
 import { rasterSeries, type Surface } from "./raster";
-import { decades, pointsOf, scatterOption } from "./scatter";
+import { decades, namePoints, pointsOf, scatterOption } from "./scatter";
 
 interface Ceiling {
     caption: string;
@@ -13,8 +14,6 @@ interface Ceiling {
     value: number;
     isAssumed: boolean;
 }
-
-type Point = [number, number];
 
 /** The highest first. */
 function ceilingsOf(drawing: Drawing): Ceiling[] {
@@ -31,29 +30,16 @@ function ceilingsOf(drawing: Drawing): Ceiling[] {
     return [...new Map(all.map((ceiling) => [ceiling.caption, ceiling])).values()];
 }
 
-/** Writes along a line, at the first free place from the end that is away from the ridge. */
-function writeCaption({ pen, width, height }: Surface, ceiling: Ceiling, [from, to]: [Point, Point], taken: Point[]) {
+/** The part of a line that lies across the plot, and where along it a caption of some length could stand. */
+function measure({ width }: Surface, [from, to]: [Pixel, Pixel]) {
     const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const length = pen.measureText(ceiling.caption).width;
-    const step = 6;
-    const along = (distance: number): Point => [from[0] + distance * cos + 8 * sin, from[1] + distance * sin - 8 * cos];
-    const isFree = ([x, y]: Point) =>
-        x > 4 && x < width - 4 && y > 4 && y < height - 6 && taken.every(([a, b]) => Math.hypot(a - x, b - y) > 11);
-    // Far zoomed in, most of the line is out of sight.
-    const first = Math.max(0, -from[0] / cos);
-    const last = Math.min(to[0] - from[0], width - from[0]) / cos - length;
-    const starts = range(Math.max(0, Math.floor((last - first) / step))).map((at) => first + at * step);
-    const covered = (start: number) => range(Math.ceil(length / step) + 1).map((at) => along(start + at * step));
-    const start = (ceiling.isBandwidth ? starts : starts.reverse()).find((at) => covered(at).every(isFree));
-    if (start !== undefined) {
-        taken.push(...covered(start));
-        pen.save();
-        pen.translate(...along(start));
-        pen.rotate(angle);
-        pen.fillText(ceiling.caption, 0, 4);
-        pen.restore();
-    }
+    const start = { at: along({ at: from, angle }, Math.max(0, -from[0]) / Math.cos(angle)), angle };
+    const length = Math.min(2 * width, (Math.min(to[0], width) - start.at[0]) / Math.cos(angle)) || 0;
+    const above = { at: along({ at: start.at, angle: angle - Math.PI / 2 }, 9), angle };
+    return {
+        pixels: pixelsOf(start, length),
+        spots: (caption: number) => pixelsOf(above, length - caption).map((at) => ({ at, angle })),
+    };
 }
 
 export function drawRoofline(given: Drawing): Drawn {
@@ -63,7 +49,7 @@ export function drawRoofline(given: Drawing): Drawn {
         ceilings.filter((at) => at.isBandwidth === isBandwidth).map((at) => at.value);
     const [bandwidths, rates] = [valuesOf(true), valuesOf(false)];
     const ridges = rates.flatMap((rate) => bandwidths.map((bandwidth) => rate / bandwidth));
-    const alsoShown = { x: ridges.flatMap((ridge) => [ridge / 8, ridge * 4]), y: rates.map((rate) => rate * 1.2) };
+    const alsoShown = { x: ridges.flatMap((ridge) => [ridge / 8, ridge * 8]), y: rates.map((rate) => rate * 1.2) };
     const x = drawing.frame.column(drawing.spec.x);
     const exponents = decades([...drawing.rows.map((row) => x.number(row)), ...alsoShown.x]);
     const [min, max] = [10 ** exponents.min, 10 ** exponents.max];
@@ -74,22 +60,30 @@ export function drawRoofline(given: Drawing): Drawn {
     const paint = (surface: Surface) => {
         const { pen } = surface;
         const point = (across: number, up: number) => surface.point(Math.log10(across), Math.log10(up));
-        const taken = points.slice(0, 200).map((at) => surface.point(at.x, at.y));
-        pen.fillStyle = pen.strokeStyle = colour("muted");
+        const labels = new Labels(surface);
+        pen.strokeStyle = colour("muted");
         pen.lineWidth = 1.5;
-        for (const ceiling of ceilings) {
+        const lines = ceilings.map((ceiling) => {
             const { value, isBandwidth } = ceiling;
             const end = rates.length > 0 ? extent(rates)[1] / value : max;
             const start = bandwidths.length > 0 ? value / extent(bandwidths)[1] : min;
-            const ends: [Point, Point] = isBandwidth
+            const ends: [Pixel, Pixel] = isBandwidth
                 ? [point(min, min * value), point(end, end * value)]
                 : [point(start, value), point(max, value)];
             pen.setLineDash(ceiling.isAssumed ? [6, 4] : []);
             pen.beginPath();
             ends.forEach((at) => pen.lineTo(...at));
             pen.stroke();
-            writeCaption(surface, ceiling, ends, taken);
+            return { ...ceiling, ...measure(surface, ends) };
+        });
+        lines.forEach(({ pixels }) => labels.avoidLine(pixels));
+        labels.avoid(points.slice(0, 200).map((at) => surface.point(at.x, at.y)));
+        pen.fillStyle = colour("muted");
+        for (const { caption, isBandwidth, spots } of lines) {
+            // From the end that is away from the ridge.
+            labels.write(caption, (length) => (isBandwidth ? spots(length) : spots(length).reverse()));
         }
+        namePoints(drawing, surface, labels);
     };
     const content = mount(drawing, {
         height: 400,

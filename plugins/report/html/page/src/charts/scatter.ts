@@ -6,10 +6,13 @@ import { figureText, titleOf, type Drawing, type Drawn } from "../drawing";
 import { colour } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
 import { mount } from "./chart";
+import { Labels } from "./labels";
 import { legend, plotArea, seriesOf, tooltip, valueAxis } from "./parts";
+import { rasterSeries, type Surface } from "./raster";
 import { wheelZoom, type Point } from "./zoom";
 
 const pointsWithLabels = 24;
+const pointsLookedAt = 300;
 
 /** The exponents of the powers of ten around the positive values. */
 export function decades(values: number[]): { min: number; max: number } {
@@ -41,6 +44,24 @@ export function pointsOf(drawing: Drawing): Point[] {
     return drawing.rows.map((row) => pointOf(drawing, row));
 }
 
+/** Names the first points that are in sight. A label that several share is written once. */
+export function namePoints(drawing: Drawing, surface: Surface, labels = new Labels(surface)): void {
+    const { spec, frame } = drawing;
+    const [label, series] = [frame.column(spec.label), frame.column(spec.series)];
+    const pixelOf = (row: number) => surface.point(pointOf(drawing, row).x, pointOf(drawing, row).y);
+    const rows = drawing.rows.slice(0, pointsLookedAt).filter((row) => {
+        const [x, y] = pixelOf(row);
+        return x >= 0 && x <= surface.width && y >= 0 && y <= surface.height && !surface.hidden.has(series.brief(row));
+    });
+    labels.avoid(rows.map(pixelOf));
+    surface.pen.fillStyle = colour("text");
+    for (const [name, own] of [...groupRows(rows, label)].slice(0, pointsWithLabels)) {
+        if (name) {
+            labels.name(printable(label.brief(own[0] ?? 0)), own.slice(0, 4).map(pixelOf));
+        }
+    }
+}
+
 /** `alsoShown` has values that the axes must reach although no point does. */
 export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[], y: [] as number[] }) {
     const { spec, frame } = drawing;
@@ -48,9 +69,6 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
     const isDrawn = (row: number) => Object.values(pointOf(drawing, row)).every(Number.isFinite);
     const all = seriesOf(drawing, [y]).map((series) => ({ ...series, rows: series.rows.filter(isDrawn) }));
     const isFew = drawing.rows.length <= pointsWithLabels;
-    // A label that several points share is written once.
-    const named = [...groupRows(drawing.rows.filter(isDrawn), label).values()].slice(0, pointsWithLabels);
-    const captions = new Map(named.map(([row = 0]) => [row, printable(label.brief(row))]));
     const series = all.map(
         ({ name, rows, colour: fill, isAssumed }, at): ScatterSeriesOption => ({
             type: "scatter",
@@ -66,14 +84,6 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
             itemStyle: { opacity: isFew ? 1 : 0.7 },
             large: true,
             data: rows.map((row) => Object.values(pointOf(drawing, row))),
-            labelLayout: { hideOverlap: true },
-            label: {
-                show: label.exists,
-                position: "bottom",
-                fontSize: 11,
-                color: colour("text"),
-                formatter: ({ dataIndex }) => captions.get(rows[dataIndex] ?? -1) ?? "",
-            },
         }),
     );
     const describe = (seriesIndex: number, dataIndex: number) => {
@@ -96,6 +106,14 @@ export function scatterOption(drawing: Drawing, alsoShown = { x: [] as number[],
 }
 
 export function drawScatter(drawing: Drawing): Drawn {
-    const content = mount(drawing, { height: 360, points: pointsOf(drawing), option: () => scatterOption(drawing) });
+    const content = mount(drawing, {
+        height: 360,
+        points: pointsOf(drawing),
+        option: (chart) => {
+            const option = scatterOption(drawing);
+            const names = rasterSeries(chart, { paint: (surface) => namePoints(drawing, surface) });
+            return { ...option, series: [...option.series, names] };
+        },
+    });
     return { content, compact: true };
 }

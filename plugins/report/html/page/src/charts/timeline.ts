@@ -4,7 +4,7 @@ import { extent, groupBy } from "../data/frame";
 import { cellText, titleOf, type Drawing, type Drawn } from "../drawing";
 import { onSelect, selection } from "../state";
 import { element } from "../widgets/dom";
-import { colour, coloured } from "../widgets/theme";
+import { colour, coloured, gapColours, workColours } from "../widgets/theme";
 import { tip } from "../widgets/tooltip";
 import { mount } from "./chart";
 import { groupName, lanesOf, spansOf, type Lanes, type Span } from "./lanes";
@@ -15,7 +15,8 @@ import { showRange, slider, wheelZoom, type Range } from "./zoom";
 type Colours = Map<string, string>;
 
 const characterWidth = 6.3;
-const lanesWithoutScrolling = 46;
+const lanesWithoutScrolling = 80;
+const leastLaneHeight = 13;
 const mostPlaces = 500;
 
 function paint(surface: Surface, lanes: Lanes, colours: Colours, xRange: Range): void {
@@ -26,6 +27,7 @@ function paint(surface: Surface, lanes: Lanes, colours: Colours, xRange: Range):
         const [top, bottom] = laneAt(lane);
         const [first = 0, end = 0] = lanes.groupOf[lane] ?? [];
         const margin = bottom - top > 5 ? (bottom - top) / 12 : 0;
+        let labels: { text: string; left: number; width: number }[] = [];
         for (const span of spans) {
             const [left, right] = [toX(span.start), toX(span.end)];
             if (right < 0 || left > width || hidden.has(span.category)) {
@@ -41,14 +43,17 @@ function paint(surface: Surface, lanes: Lanes, colours: Colours, xRange: Range):
             pen.globalAlpha = Math.max(0.15, ink);
             fillBox(surface, left, right - (right - left > 6 ? 1 : 0), top + margin, bottom - margin);
             const room = Math.floor((Math.min(right, width) - Math.max(left, 0) - 7) / characterWidth);
+            // Where levels share a lane, a span may cover the label of the one that it is in.
+            labels = labels.filter((label) => right < label.left || left > label.left + label.width);
             if (span.count === 1 && bottom - top > 12 && room >= Math.min(span.label.length, 7)) {
                 const text = span.label.length > room ? `${span.label.slice(0, room - 1)}…` : span.label;
-                pen.fillStyle = "#fff";
-                pen.fillText(text, Math.max(left, 0) + 4, (top + bottom) / 2 + 1, room * characterWidth);
+                labels.push({ text, left: Math.max(left, 0) + 4, width: text.length * characterWidth });
             }
         }
+        [pen.globalAlpha, pen.fillStyle] = [1, "#fff"];
+        labels.forEach((label) => pen.fillText(label.text, label.left, (top + bottom) / 2 + 1, label.width));
         if (lane === first && lane > 0) {
-            [pen.globalAlpha, pen.fillStyle] = [1, colour("muted")];
+            pen.fillStyle = colour("muted");
             pen.fillRect(0, Math.round(top), width, 1);
         }
     });
@@ -91,7 +96,7 @@ function drawLanes(drawing: Drawing, spans: Span[], colours: Colours, xRange: Ra
     };
     const scrolls = count > lanesWithoutScrolling;
     return mount(drawing, {
-        height: heightForLanes(count),
+        height: Math.max(heightForLanes(count), 102 + leastLaneHeight * Math.min(count, lanesWithoutScrolling)),
         xRange,
         option: (chart) => ({
             grid: plotArea(true, true),
@@ -156,10 +161,20 @@ function placeChooser(drawing: Drawing, spans: Span[]): HTMLElement {
     return list;
 }
 
+function coloursOf(spans: Span[]): Colours {
+    const names = (kind: Span["kind"]) => [
+        ...new Set(spans.filter((span) => span.kind === kind).map(({ category }) => category)),
+    ];
+    const from = (palette: string[], kind: Span["kind"]) =>
+        names(kind).map((name, at) => [name, palette[at % palette.length] ?? ""] as const);
+    const plain = coloured(names("span").map((name) => ({ name }))).map((at) => [at.name, at.colour] as const);
+    const gaps = from(gapColours, "gap");
+    return new Map([...from(["#7c8aa0"], "step"), ...gaps, ...(gaps.length > 0 ? from(workColours, "span") : plain)]);
+}
+
 export function drawTimeline(drawing: Drawing): Drawn {
     const spans = spansOf(drawing);
-    const categories = [...new Set(spans.map(({ category }) => category))].map((name) => ({ name }));
-    const colours = new Map(coloured(categories).map(({ name, colour: fill }) => [name, fill]));
+    const colours = coloursOf(spans);
     const [first, last] = around(spans, 0);
     const groups = [...new Set(spans.filter(({ kind }) => kind === "span").map(({ group }) => group))];
     const [content, tools] = [element("div"), element("div.tools")];

@@ -95,7 +95,7 @@ export class Board {
             return taken;
         };
         const index = take((view) => view === views.find(isIndex));
-        const opening = take((view) => view.rows.scope === "run" && orderOf(view) <= lastOpeningOrder);
+        const opening = take((view) => ["run", "input"].includes(view.rows.scope) && orderOf(view) <= lastOpeningOrder);
         const answer = take(
             ({ spec, rows }) =>
                 ["launch", "kernel"].includes(rows.scope) && (spec.kind === "findings" || !spec.section),

@@ -1,4 +1,4 @@
-// Sentences that sum up, such as a comparison's verdict.
+// Sentences that sum up, such as a comparison's verdict; or commands to copy.
 import { printable } from "../data/format";
 import type { Drawing, Drawn } from "../drawing";
 import { element } from "../widgets/dom";
@@ -6,6 +6,6 @@ import { element } from "../widgets/dom";
 export function drawStatements({ spec, frame, rows }: Drawing): Drawn {
     const [text, tone] = [frame.column(spec.text), frame.column(spec.tone)];
     const statement = (row: number) =>
-        element("p.statement", { "data-verdict": tone.text(row) }, printable(text.text(row)));
+        element(spec.code ? "p.command" : "p.statement", { "data-verdict": tone.text(row) }, printable(text.text(row)));
     return { content: element("div", {}, ...rows.slice(0, 100).map(statement)) };
 }

@@ -211,8 +211,12 @@ class TableView {
 
 function shownColumns({ spec, frame, rows, scope }: Drawing): Column[] {
     if (spec.columns) {
-        // An absent figure is worth showing; a column of empty remarks is not.
-        return frame.pick(spec.columns).filter((column) => !column.isText || rows.some((row) => column.text(row)));
+        // A pivot's column was asked for by its rows, even if they have no figure.
+        return frame
+            .pick(spec.columns)
+            .filter(
+                (column) => (spec.pivot && spec.values?.includes(column.name)) || rows.some((row) => column.text(row)),
+            );
     }
     const known = { run: [], input: ["input"], kernel: ["input", "kernel"], launch: ["launch", "input", "kernel"] };
     const implied = [spec.split, ...known[scope]];

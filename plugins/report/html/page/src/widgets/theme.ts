@@ -16,7 +16,6 @@ const [grey, red, green] = ["#aab3c2", "#dc4a5b", "#2ba574"];
 /** Each name's colour, so that it has the same in every chart. Some states are expected in a certain one. */
 const assigned = new Map([
     ["idle", grey],
-    ["step", "#7c8aa0"],
     ["stall", red],
     ["stalled", red],
     ["executing", green],
@@ -37,6 +36,10 @@ export function coloured<Item extends { name: string }>(items: Item[]): (Item & 
         return { ...item, colour: chosen };
     });
 }
+
+/** Where gaps are blamed, they alone are warm. */
+export const gapColours = ["#dc4a5b", "#f08228", "#c9349b", "#b8860b", "#9c3b1e", "#e272b7"];
+export const workColours = ["#2ba574", "#9168d8", "#22b2c9", "#3b7ddd", "#6f9bd1", "#4650b8", "#8fb83a", "#2d7480"];
 
 const heat = ["#fdf3d8", "#fdc86c", "#f5843a", "#d13d45", "#7d1d5c"];
 const darkHeat = ["#241f3d", "#6b2470", "#c43e52", "#f68d32", "#fbe98a"];
