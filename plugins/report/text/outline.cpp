@@ -99,9 +99,8 @@ private:
             views_.insert(views_.end(), others_.begin(), others_.end());
             others_.clear();
         }
-        std::stable_sort(views_.begin(), views_.end(), [](const Node& a, const Node& b) {
-            return order_of(a) < order_of(b);
-        });
+        std::stable_sort(views_.begin(), views_.end(),
+                         [](const Node& a, const Node& b) { return order_of(a) < order_of(b); });
     }
 
     std::vector<Focus> launches_to_show() const {
@@ -195,7 +194,11 @@ private:
                                          return is_of_kernel(view) && explains(view);
                                      });
         show([&](const Node& view) { return is_of_kernel(view) && (!only_explaining || explains(view)); }, foci,
-             glance ? Depth::glance : Depth::screen, [&](const Focus& focus) { introduce(focus); kernels_left_out_ = left_out; });
+             glance ? Depth::glance : Depth::screen,
+             [&](const Focus& focus) {
+                 introduce(focus);
+                 kernels_left_out_ = left_out;
+             });
     }
 
     /// At least one, which may be nameless.

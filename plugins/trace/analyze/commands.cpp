@@ -122,14 +122,16 @@ void write_commands(Context& context, const Timeline& timeline) {
             .per_input()
             .headline()
             .set("order", 15)
-            .set("text", "command").set("code", true)
+            .set("text", "command")
+            .set("code", true)
             .set("where", Json::object().set("rank", 1)));
     context.show(
         View("text", "commands", "commands", "Commands that profile a typical launch of each kernel that matters")
             .per_input()
             .set("section", "Operators")
             .set("order", 32)
-            .set("text", "command").set("code", true)
+            .set("text", "command")
+            .set("code", true)
             .set("note", "APP is your command. Launches are counted from the start of the process: exactly if the "
                          "trace covers the whole run, else by its steps."));
 }
