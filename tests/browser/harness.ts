@@ -1,5 +1,5 @@
-// Writes reports with the built program, and opens them from disk in one headless browser: the one that STALLSCOPE_BROWSER
-// names, `chromium` or `firefox-esr`.
+// Writes reports with the built program, and opens them from disk in one headless browser: the one that
+// STALLSCOPE_BROWSER names, `chromium` or `firefox-esr`.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";

@@ -49,6 +49,7 @@ inline constexpr auto table = std::to_array<KeyInfo>({
 inline constexpr auto text = std::to_array<KeyInfo>({
     needed({"text"}),
     {"tone", Holds::column, "`regression` or `improvement` colours it"},
+    {"code", Holds::flag, "the rows are commands to copy, which are never wrapped"},
 });
 
 inline constexpr auto findings = std::to_array<KeyInfo>({
@@ -73,7 +74,7 @@ inline constexpr auto lines = std::to_array<KeyInfo>({
     needed({"values", Holds::columns}),
     {"series"},
     {"x_labels", Holds::column, "names each `x`"},
-    {"band", Holds::members, "shades between them", "low high"},
+    {"band", Holds::members, "shades each point from one to the other", "low high"},
     {"points", Holds::flag, "marks each one"},
     {"from_zero", Holds::flag, "false fits the axis to the data"},
     {"marks", Holds::members, "draws vertical lines, from that table's rows in scope", "table x label?"},
@@ -114,7 +115,7 @@ inline constexpr auto timeline = std::to_array<KeyInfo>({
     {"group", Holds::column, "such as the process; groups share one time axis"},
     {"columns", Holds::columns, "shown for a span"},
     {"gaps", Holds::members, "shaded over the tracks", "table start end? duration? label? group? detail?"},
-    {"steps", Holds::members, "marked on the ruler", "table start end? duration? label? group?"},
+    {"steps", Holds::members, "drawn above them, and offered to zoom to", "table start end? duration? label? group?"},
     {"export", Holds::members, "finer spans for a trace viewer", "table label? category? columns?"},
 });
 

@@ -48,6 +48,7 @@ export interface ViewKeys {
     };
     text?: string;
     tone?: string;
+    code?: boolean;
     worthwhile?: number;
     label?: string;
     values?: string[];
