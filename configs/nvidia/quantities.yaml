@@ -211,6 +211,10 @@ quantities:
     l2_read_bytes: >-
       COALESCE(l1tex__m_xbar2l1tex_read_bytes.sum,
       l1tex__m_xbar2l1tex_read_sectors.avg.pct_of_peak_sustained_elapsed / 100 * link_width * multiprocessor_cycles)
+    # Each sector that is stored takes a cycle of the link's requests, so those give a bound.
+    l2_write_bytes: >-
+      COALESCE(l1tex__m_l1tex2xbar_write_bytes.sum,
+      l1tex__m_l1tex2xbar_req_cycles_active.avg.pct_of_peak_sustained_elapsed / 100 * link_width * multiprocessor_cycles)
     dram_read_bytes: COALESCE(dram__bytes_read.sum, dram__bytes_op_read.sum)
     dram_write_bytes: COALESCE(dram__bytes_write.sum, dram__bytes_op_write.sum)
 

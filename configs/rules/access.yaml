@@ -10,10 +10,10 @@ terms:
   coalesced: 1 - (1 - global_efficiency) * mendable
   needed_bytes: global_bytes * coalesced
   wasted_bytes: global_bytes - needed_bytes
-  link_bytes: COALESCE(l2_read_bytes + store_bytes, l2_bytes, global_bytes)
+  link_bytes: COALESCE(l2_read_bytes + MIN(store_bytes, l2_write_bytes), l2_read_bytes + store_bytes, l2_bytes, global_bytes)
   # Caches absorb much of the waste. Only traffic beyond what the threads need can go, and DRAM fetches sectors in pairs.
   coalesced_link: 1 - MAX(0, MIN(wasted_bytes, link_bytes - needed_bytes)) / link_bytes
-  coalesced_dram: 1 - MAX(0, MIN(2 * wasted_bytes, dram_bytes - needed_bytes)) / dram_bytes
+  coalesced_dram: 1 - MAX(0, MIN(2 * (1 - coalesced_link) * link_bytes, dram_bytes - needed_bytes)) / dram_bytes
   # Bulk copies and textures bypass the counted loads.
   coalesced_requests: 1 - (1 - coalesced) * COALESCE(MIN(1, global_bytes / link_bytes), 1)
   coalesced_waits: (coalesced_requests + COALESCE(coalesced_link, 1)) / 2
@@ -47,6 +47,7 @@ rules:
       memory_queue: coalesced_requests
       memory: coalesced_waits if is_plain else 1
     lifetime: &coalesced_lifetime 1 - memory_part * (1 - coalesced_waits)
+    doubt: 0.35 # the waste is counted, and the usual fix removes all of it
     rough: 1 / SQRT(global_efficiency)
     symptom_of: [atomic-contention]
     blame: [waste * is_global, sectors * is_global * (pattern == "gather"), load_cost]
@@ -128,6 +129,7 @@ rules:
     waits:
       shared shared_queue: shared_efficiency
     lifetime: 1 - (1 - shared_efficiency) * MIN(1, busy_shared * crowding)
+    doubt: 0.35
     rough: 1 / SQRT(shared_efficiency)
     symptom_of: [atomic-contention]
     blame: [conflicts, waste * is_shared, is_shared * cost]

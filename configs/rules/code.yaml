@@ -41,6 +41,7 @@ sums:
   load_bytes: 32 * sectors * is_global_load
   store_bytes: 32 * sectors * (is_global and kind == "store")
 
+  code_shared: executions * is_shared
   code_lanes: lane_count * (runs >= 0)
   code_accesses: executions * is_global * (bytes > 0)
   code_access_bytes: executions * is_global * bytes
@@ -78,6 +79,8 @@ sums:
 
 terms:
   has_code: code_runs > 0
+  # The counters leave out the tensor pipe's fragment loads.
+  shared_accesses: MAX(shared_accesses, code_shared) if tensor_instructions > 0 else shared_accesses
   # Totals from the code are as good as measured if no loop's length had to be guessed.
   busy_issue: >-
     COALESCE(busy_issue, instructions / (cycles * multiprocessors * schedulers) if guessed_runs < 0.2 * code_runs else None)

@@ -170,7 +170,7 @@ rules:
 
   dependency-chain:
     when: >-
-      is_plain and has_slack and not is_too_short and
+      tensor_share == 0 and has_slack and not is_too_short and
       (waiting_dependency + waiting_shared > 0.35 or not has_waits and serial_share > 0.7 and not warps > 16)
     waits: {dependency: 0.1, shared: 0.5}
     lifetime: 1 - 0.75 * serial_share

@@ -8,7 +8,8 @@ terms:
   warp_return: 0 if is_tensor_design else 0.25 if is_tiled else 1
   refilled_warps: MAX(resident_warps, filled * warps_limit)
   refilled_gain: >-
-    (refilled_warps / resident_warps * (resident_warps + warps_max) / (refilled_warps + warps_max)) ** warp_return
+    (refilled_warps / resident_warps * (resident_warps + warps_max) / (refilled_warps + warps_max)) **
+    (warp_return * (0.5 if resident_warps >= 16 else 1))
 
   limited_by_registers: warps_by_registers <= warps_limit and warps_limit < warps_max
   limited_by_shared: warps_by_shared <= warps_limit and warps_limit < warps_max and shared_bytes != 0

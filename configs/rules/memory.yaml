@@ -26,10 +26,9 @@ rules:
       not tensor_share >= tensor_roof and not global_loads <= shared_accesses and
       (reuse > 6 and global_loads > 8 * grid_warps and not reused_loads < 0.3 * global_loads or
       is_code_only and reused_loads > 0.5 * global_loads and reused_loads > 16 * COALESCE(grid_warps, 1))
+    # No instruction goes: a load from shared memory takes the place of each global one.
     work:
       load_store l1 l1_return: staged
-      # A load from shared memory takes the place of each global one, and saves little but the wide address.
-      issue vector integer fp32: 0.9
       l1_link l2: MAX(1 / 16, dram_bytes / link_bytes)
     waits:
       memory memory_queue: 0.3
@@ -49,7 +48,7 @@ rules:
     cause: poor-reuse
     when: >-
       is_plain and shared_accesses > 4 * global_loads and busiest_on_loads >= MAX(0.45, 0.95 * busiest) and
-      products_per_load > 0.4 and products_per_load < 6 and not shared_efficiency < 0.8
+      multiply_add_share > 0.2 and products_per_load > 0.4 and products_per_load < 6 and not shared_efficiency < 0.8
     work:
       shared load_store l1 l1_return l1_link l2: register_tiled
       issue vector integer: 1 - (1 - register_tiled) * (1 - warp_multiply_adds / instructions)
@@ -119,8 +118,8 @@ rules:
   no-overlap:
     # A loop copies a tile through registers to shared memory, waits at a barrier, and only then computes.
     when: >-
-      has_slack and not tensor_share >= tensor_roof and not async_copies > 0 and is_staged and
-      global_loads > 8 * grid_warps and COALESCE(staged_loads + prefetched_loads > 0, is_tiled) and
+      has_slack and not tensor_share >= tensor_roof and not async_copies > 0 and
+      global_loads > 8 * grid_warps and COALESCE(staged_loads + prefetched_loads > 0, is_tiled and is_staged) and
       not waiting_memory < 0.15 and not is_code_only
     waits: {memory: 0.35}
     lifetime: 0.88
