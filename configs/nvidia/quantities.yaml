@@ -262,5 +262,7 @@ needed:
   busy_special: [slow arithmetic, ComputeWorkloadAnalysis]
 
 # The section that has DRAM's counters was collected, so the chip has none.
-lacks_dram: not COALESCE(busy_dram, -1) >= 0 and COALESCE(lts__throughput.avg.pct_of_peak_sustained_elapsed, -1) >= 0 and
-  COALESCE(capability == 87 or capability == 110 or capability == 121 or sm_busy >= 0, 0)
+lacks_dram: >-
+  COALESCE(busy_dram, -1) < 0 and COALESCE(busy_l2, -1) >= 0 and
+  (COALESCE(capability == 87 or capability == 110 or capability == 121, 0) or
+  COALESCE(gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed, -1) >= 0)

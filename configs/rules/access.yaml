@@ -13,7 +13,10 @@ terms:
   link_bytes: COALESCE(l2_read_bytes + MIN(store_bytes, l2_write_bytes), l2_read_bytes + store_bytes, l2_bytes, global_bytes)
   # Caches absorb much of the waste. Only traffic beyond what the threads need can go, and DRAM fetches sectors in pairs.
   coalesced_link: 1 - MAX(0, MIN(wasted_bytes, link_bytes - needed_bytes)) / link_bytes
-  coalesced_dram: 1 - MAX(0, MIN(2 * (1 - coalesced_link) * link_bytes, dram_bytes - needed_bytes)) / dram_bytes
+  # Waste that was only inferred, and that the link to L2 does not bear out, is not believed to reach DRAM.
+  coalesced_dram: >-
+    1 if not has_waits and link_bytes < 0.5 * global_bytes else
+    1 - MAX(0, MIN(2 * (1 - coalesced_link) * link_bytes, dram_bytes - needed_bytes)) / dram_bytes
   # Bulk copies and textures bypass the counted loads.
   coalesced_requests: 1 - (1 - coalesced) * COALESCE(MIN(1, global_bytes / link_bytes), 1)
   coalesced_waits: (coalesced_requests + COALESCE(coalesced_link, 1)) / 2
@@ -53,7 +56,7 @@ rules:
     blame: [waste * is_global, sectors * is_global * (pattern == "gather"), load_cost]
     evidence:
       - "Global accesses touch {1 / global_efficiency:1} times the sectors that they use."
-      - "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:0} bytes each, {guilty_stride:0} bytes apart."
+      - "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:byte} each, {guilty_stride:byte} apart."
       - when: guilty_pattern == "row"
         text: "At {guilty_place}, neighbouring threads {guilty_kind} a whole row apart."
       - {when: coalesced_dram < 0.9, text: "That is {1 - coalesced_dram:%} of the DRAM traffic."}
@@ -135,7 +138,7 @@ rules:
     blame: [conflicts, waste * is_shared, is_shared * cost]
     evidence:
       - "Shared-memory accesses take {1 / shared_efficiency:1} times the passes that they need."
-      - "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:0} bytes each, {guilty_stride:0} bytes apart."
+      - "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:byte} each, {guilty_stride:byte} apart."
       - "Shared memory is {busy_shared:%} busy."
     advice:
       - when: guilty_stride >= 64 and guilty_bytes <= 4

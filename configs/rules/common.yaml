@@ -43,7 +43,7 @@ other_advice:
 terms:
   worthwhile: 1.1 # a smaller gain is within the model's error
   # A gain's range: speedup^(1 - doubt) if the fix is done poorly, speedup^(1 + doubt) if well, give or take the margin.
-  usual_doubt: 0.45
+  usual_doubt: 0.43
   usual_margin: 1.15
   doubt: usual_doubt
   margin: usual_margin if has_waits else 1.05 * usual_margin

@@ -15,8 +15,6 @@ terms:
     not has_code and specials > 0.4 * doubles and (data_bytes < 6 or data_bytes > 9)
   conversions: MIN(specials, COALESCE(double_conversions, 2 * doubles)) if is_mixed_precision else 0
   without_conversions: 1 - conversions / instructions
-  # A literal or a library call is usually missed at the first try.
-  without_doubles: 0.12
   fp64_is_remote: fp64_slowdown > 4
 
   functions: MIN(specials, math_specials) if has_code else specials - conversions
@@ -99,7 +97,7 @@ rules:
     # On chips with fast FP64, a kernel that is FP64 throughout means it.
     when: doubles > 0.005 * instructions and (is_mixed_precision or fp64_slowdown > 4 and not is_code_only)
     work:
-      fp64: without_doubles
+      fp64: 0
       special: 1 - conversions / specials
       issue: without_conversions
       vector: without_conversions - doubles / instructions / 2
@@ -114,7 +112,7 @@ rules:
       dependency: 1 - 0.5 * doubles / instructions
     lifetime: 1 - 0.85 * MAX(busy_fp64, busy_special * conversions / MAX(1, specials))
     least_time: crowding * (COALESCE(busy_fp32, 0) + busy_fp64 / fp64_slowdown) / 0.9
-    doubt: 0.6
+    doubt: 0.55 # one literal or library call that is missed keeps much of the cost
     rough: 1 + 10 * (doubles + conversions) / instructions
     blame: [is_double * executions, is_double * cost]
     evidence:

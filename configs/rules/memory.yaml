@@ -149,7 +149,8 @@ rules:
     blame: [caused_memory * (kind == "load" or kind == "copy"), {weight: stall_memory, note: warps wait here}, load_cost]
     evidence:
       - "Warps wait on memory {waiting_on_memory:%} of the time."
-      - "No resource is more than {busiest:%} busy."
+      - {when: busy_dram >= 0, text: "No resource is more than {busiest:%} busy."}
+      - {when: busy_l2 >= 0 and not busy_dram >= 0, text: "DRAM was not measured, and may itself be the limit."}
       - "An access takes {memory_latency:0} cycles."
     advice: >-
       Keep more loads in flight: issue several independent ones before using the first (unroll, mark pointers

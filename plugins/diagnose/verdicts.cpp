@@ -119,12 +119,12 @@ private:
             if (verdict.gain.is_known() && (best == nullptr || verdict.gain.speedup > best->gain.speedup)) {
                 best = &verdict;
             }
-            if (verdict.modelled && verdict.gain.speedup > 1) {
+            if (verdict.modelled) { // even one that gains nothing by itself may be the next limit
                 const Fix& fix = fixes_.at(verdict.rule).at(row, launches_[row]);
                 all = all ? together(std::move(*all), fix) : fix;
             }
         }
-        if (best == nullptr || !all) {
+        if (best == nullptr || !all || best->gain.speedup == 1) {
             return best != nullptr ? best->gain : Gain{};
         }
         all->lifetime = std::min(all->lifetime, remaining_lifetime(*facts_, row, all->waits, 1));
@@ -165,14 +165,19 @@ std::string next_limit(const Verdict& verdict, const Facts& facts, std::size_t r
     }
     const Bounds& after = verdict.after;
     std::string limit = "the waits that remain";
+    bool is_same_limit = false;
     if (verdict.overhead > std::max(after.throughput, after.latency)) {
         limit = "the fixed cost of a launch";
     } else if (after.throughput >= after.latency) {
         const Facts::Busy& busy = facts.resources()[after.limit];
+        is_same_limit = after.limit == verdict.now.limit && after.throughput < verdict.now.throughput;
         limit = busy.resource.label + (busy.measured.has(row) ? ", now " : ", now about ") +
                 format_figure(busy.share.number(row), "%") + " busy";
     }
-    return (verdict.gain.speedup > 1 ? "Next limit: " : "Fixing it gains nothing; the limit is ") + limit + ".";
+    if (verdict.gain.speedup == 1) {
+        return "Fixing it gains nothing; the limit is " + limit + ".";
+    }
+    return (is_same_limit ? "Even then the limit is " : "Next limit: ") + limit + ".";
 }
 
 } // namespace stallscope::diagnose

@@ -138,7 +138,7 @@ void note_missing_counters(Context& context, const Node& config, FormulaScope& s
     };
     const bool lacks_dram = for_any_launch(Formula(config["lacks_dram"]), [](double holds) { return holds > 0; });
     if (lacks_dram) {
-        context.note({},
+        context.warn({},
                      "this GPU has no DRAM counters, as on Orin, Thor, GB10 and shared MIG instances. DRAM may be the "
                      "next limit, so no gain is promised. Compare the bytes that the kernel must move with the "
                      "memory's bandwidth");

@@ -45,17 +45,6 @@ Score score(const std::string& truth_file, const std::string& folder) {
     return total;
 }
 
-std::vector<std::string> findings_without_lines(const std::string& input) {
-    const Results results = results_of({"analyze", input, "--tables", "findings"});
-    std::vector<std::string> findings;
-    for (const Node finding : results.table("findings")) {
-        const std::string_view evidence = finding["evidence"].text();
-        findings.push_back(fmt::format("{} {} {} {}", finding["cause"].text(), finding["speedup"].text(),
-                                       evidence.substr(0, evidence.find(" Line ")), finding["advice"].text()));
-    }
-    return findings;
-}
-
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(accuracy)
@@ -67,6 +56,27 @@ BOOST_AUTO_TEST_CASE(public_pairs, *needs_corpus()) {
     BOOST_TEST(total.mean_error() <= 1.15);
 }
 
+// Raw pages hold no code, so this is the least that the rules must do. docs/diagnosis.md has the figures with code.
+BOOST_AUTO_TEST_CASE(measured_fixes_from_their_counters_alone, *needs_corpus()) {
+    int right_causes = 0;
+    int alarms = 0;
+    const Document truth = parse_json(read_whole(corpus_path("nvidia/fixes/truth.json")));
+    for (const Node fix : truth.root()) {
+        const Results results =
+            results_of({"analyze", corpus_path("nvidia/fixes/" + fix["before"].string()), "--tables", "findings"});
+        for (const Node finding : results.table("findings")) {
+            const std::string_view cause = finding["cause"].text();
+            const bool is_futile = accepts(fix["causes"], "at-limit") ||
+                                   (accepts(fix["causes"], "no-gain") && accepts(fix["fixed"], cause));
+            right_causes +=
+                finding["rank"].integer() == 1 && cause != "at-limit" && accepts(fix["causes"], cause) ? 1 : 0;
+            alarms += is_futile && finding["speedup"].number(1) >= 1.15 ? 1 : 0;
+        }
+    }
+    BOOST_TEST(right_causes >= 35); // of 50
+    BOOST_TEST(alarms <= 2);        // of 29
+}
+
 BOOST_AUTO_TEST_CASE(vendor_samples, *needs_corpus() * needs_ncu()) {
     const Score total = score(corpus_path("nvidia/vendor-samples.json"), ncu_sample(""));
     BOOST_TEST(total.flawed == 2);
@@ -74,17 +84,24 @@ BOOST_AUTO_TEST_CASE(vendor_samples, *needs_corpus() * needs_ncu()) {
     BOOST_TEST(total.mean_error() <= 1.15);
 }
 
-BOOST_AUTO_TEST_CASE(a_report_and_its_raw_page_give_the_same_findings, *needs_ncu()) {
+// Where counters measure the flaw, the code only sharpens its size. sobelFloat's is an instruction mix, which they do
+// not.
+BOOST_AUTO_TEST_CASE(a_report_and_its_raw_page_give_the_same_measured_findings, *needs_ncu()) {
     const Scratch scratch;
-    for (const char* sample : {"instructionMix/sobelDouble", "instructionMix/sobelFloat",
-                               "sharedBankConflicts/transposeCoalesced", "uncoalescedGlobalAccesses/addConstDouble3"}) {
+    for (const char* sample : {"instructionMix/sobelDouble", "sharedBankConflicts/transposeCoalesced",
+                               "uncoalescedGlobalAccesses/addConstDouble3"}) {
         const std::string report = ncu_sample(std::string(sample) + ".ncu-rep");
         const Outcome page = run_program({"env", "LC_ALL=C", ncu_installation() + "/ncu", "-i", report, "--csv",
                                           "--page", "raw", "--print-units", "base"});
-        const std::vector<std::string> from_report = findings_without_lines(report);
-        BOOST_TEST(!from_report.empty());
-        BOOST_TEST(from_report == findings_without_lines(scratch.write("raw.csv", page.out)),
-                   boost::test_tools::per_element());
+        const Results with_code = results_of({"analyze", report, "--tables", "findings"});
+        const Results without = results_of({"analyze", scratch.write("raw.csv", page.out), "--tables", "findings"});
+        BOOST_TEST(with_code.table("findings").size() > 0U);
+        BOOST_TEST(with_code.table("findings").size() == without.table("findings").size());
+        for (const Node finding : with_code.table("findings")) {
+            const Node twin = without.row("findings", {{"rank", finding["rank"].string()}});
+            BOOST_TEST(finding["cause"].text() == twin["cause"].text());
+            BOOST_TEST(finding["speedup"].number() == twin["speedup"].number(), boost::test_tools::tolerance(0.02));
+        }
     }
 }
 

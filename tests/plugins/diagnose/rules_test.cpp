@@ -143,10 +143,23 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(compute_causes)
 
 BOOST_AUTO_TEST_CASE(half_the_threads_idle) {
-    check_top({{"smsp__thread_inst_executed_per_inst_executed.ratio", 16},
-               {"smsp__thread_inst_executed_pred_on_per_inst_executed.ratio", 16},
-               {busy("sm__issue_active"), 95}},
-              "divergence", 2);
+    const Counters half{{"smsp__thread_inst_executed_per_inst_executed.ratio", 16},
+                        {"smsp__thread_inst_executed_pred_on_per_inst_executed.ratio", 16},
+                        {busy("sm__issue_active"), 95}};
+    // A full block refills every lane. Regrouping round a branch may, if it is done well.
+    check_top(half + Counters{{"launch__block_size", 16}, {"launch__grid_size", 64000}}, "divergence", 2);
+    const Results branching = diagnosis(plain_kernel_with(half));
+    BOOST_TEST(top_finding(branching)["cause"].text() == "divergence");
+    BOOST_TEST(top_finding(branching)["speedup"].number() < 2);
+    BOOST_TEST(top_finding(branching)["speedup_high"].number() >= 2);
+}
+
+BOOST_AUTO_TEST_CASE(indexing_that_crowds_out_the_arithmetic) {
+    // A tenth of the instructions multiply and add, and half of the rest can go.
+    check_top({{"smsp__inst_executed.sum", 36e7},
+               {"smsp__sass_thread_inst_executed_op_ffma_pred_on.sum.per_cycle_elapsed", 32 * 36},
+               {busy("sm__issue_active"), 90}},
+              "excess-instructions", 1 / 0.55);
 }
 
 BOOST_AUTO_TEST_CASE(barriers) { check_top({{stall("barrier"), 30}}, "barrier-wait", dram_headroom); }
@@ -172,7 +185,37 @@ BOOST_AUTO_TEST_CASE(divisions) {
 }
 
 BOOST_AUTO_TEST_CASE(a_matrix_product_on_the_vector_pipe) {
-    check_top(matrix_product(16) + Counters{{busy("sm__pipe_fma_cycles_active"), 90}}, "tensor-cores-unused", 4);
+    const Counters single = matrix_product(16) + Counters{{busy("sm__pipe_fma_cycles_active"), 90}};
+    // FP32 would be rounded on the tensor pipe, so that is a suggestion and no promise.
+    const Results results = diagnosis(plain_kernel_with(single));
+    BOOST_TEST(top_finding(results)["cause"].text() == "at-limit");
+    BOOST_TEST(!results.row("findings", {{"cause", "tensor-cores-unused"}})["speedup"]);
+    check_top(single + Counters{{"smsp__sass_thread_inst_executed_op_ffma_pred_on.sum.per_cycle_elapsed", 0},
+                                {"smsp__sass_thread_inst_executed_op_hfma_pred_on.sum.per_cycle_elapsed", 6400}},
+              "tensor-cores-unused", 4);
+}
+
+BOOST_AUTO_TEST_CASE(a_tensor_path_has_a_roof_of_its_own) {
+    const std::string summed_in = "sm__ops_path_tensor_src_fp16_dst_";
+    const Results results = diagnosis(plain_kernel_with({{busy("sm__pipe_tensor_cycles_active"), 43.5},
+                                                         {"gpc__cycles_elapsed.avg.per_second", 1e9},
+                                                         {summed_in + "fp16.sum.peak_sustained", 2000},
+                                                         {summed_in + "fp16.sum.per_cycle_elapsed", 0},
+                                                         {summed_in + "fp32.sum.peak_sustained", 1000},
+                                                         {summed_in + "fp32.sum.per_cycle_elapsed", 870}}));
+    BOOST_TEST(contains(top_finding(results)["evidence"].text(), "the tensor pipe, 87% busy"));
+    BOOST_TEST(results.table("quantities").at(0)["peak_flops_tensor_fp16"].number() == 1e12);
+}
+
+BOOST_AUTO_TEST_CASE(packed_pairs_count_twice) {
+    const std::string prefix = "smsp__sass_thread_inst_executed_op_";
+    const Results results = diagnosis(plain_kernel_with({{"device__attribute_compute_capability_major", 10},
+                                                         {"device__attribute_compute_capability_minor", 3},
+                                                         {prefix + "ffma2_pred_on.sum.per_cycle_elapsed", 100},
+                                                         {prefix + "fmul2_pred_on.sum.per_cycle_elapsed", 10},
+                                                         {prefix + "fadd_pred_on.sum.per_cycle_elapsed", 1}}));
+    BOOST_TEST(results.table("quantities").at(0)["flops_fp32"].number() == 421e6);
+    BOOST_TEST(results.table("quantities").at(0)["tensor_advantage"].number() == 8);
 }
 
 BOOST_AUTO_TEST_CASE(one_chain_of_dependent_instructions) {
@@ -193,8 +236,24 @@ BOOST_AUTO_TEST_CASE(shared_memory_limits_occupancy) {
                            {"launch__occupancy_limit_shared_mem", 4},
                            {"launch__shared_mem_per_block", 40000},
                            {stall("long_scoreboard"), 100}};
-    check_top(starved, "low-occupancy", 2);
+    // Twice the warps queue behind each other: (64 / 32) × (30 + 128) / (60 + 128).
+    check_top(starved, "low-occupancy", 1.68);
     BOOST_TEST(contains(top_finding(diagnosis(plain_kernel_with(starved)))["advice"].text(), "less than 40 kB"));
+}
+
+BOOST_AUTO_TEST_CASE(advice_names_every_cap_and_no_empty_one) {
+    const Counters capped{{"launch__block_size", 32},
+                          {"sm__maximum_warps_avg_per_active_cycle", 16},
+                          {"sm__warps_active.avg.per_cycle_active", 16},
+                          {"launch__occupancy_limit_blocks", 16},
+                          {"launch__occupancy_limit_registers", 16},
+                          {"launch__occupancy_limit_shared_mem", 16},
+                          {"launch__shared_mem_per_block", 0},
+                          {stall("long_scoreboard"), 100}};
+    const Results results = diagnosis(plain_kernel_with(capped));
+    const std::string_view advice = results.row("findings", {{"cause", "low-occupancy"}})["advice"].text();
+    BOOST_TEST((contains(advice, "all must lift") && contains(advice, "Registers") && contains(advice, "too small")));
+    BOOST_TEST(!contains(advice, "Shared memory"));
 }
 
 BOOST_AUTO_TEST_CASE(a_busy_tensor_pipe_excuses_few_warps_and_long_waits) {
@@ -234,6 +293,47 @@ BOOST_AUTO_TEST_CASE(a_flaw_that_the_counters_cannot_price_has_no_speedup) {
                                        {"smsp__thread_inst_executed_per_inst_executed.ratio", 8}});
     BOOST_TEST(top_finding(results)["cause"].text() == "divergence");
     BOOST_TEST(!top_finding(results)["speedup"]);
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_that_was_not_measured_supports_no_gain) {
+    Counters integrated = plain_kernel_with({{stall("long_scoreboard"), 100},
+                                             {busy("lts__throughput"), 30},
+                                             {"device__attribute_compute_capability_minor", 7}});
+    std::erase_if(integrated, [](const auto& counter) { return contains(counter.first, "dram"); });
+    const Results results = diagnosis(integrated);
+    BOOST_TEST(results.table("findings").size() > 0U);
+    for (const Node finding : results.table("findings")) {
+        BOOST_TEST(!finding["speedup"]);
+    }
+    BOOST_TEST(results.says("no DRAM counters"));
+    BOOST_TEST(!results.says("hardware limits"));
+}
+
+BOOST_AUTO_TEST_CASE(a_range_ends_where_an_untouched_resource_would_be_full) {
+    const Results results = diagnosis(plain_kernel_with(conflicts_with_dram_at(60)));
+    const Node top = top_finding(results);
+    BOOST_TEST(top["scope"].text() == "launch");
+    BOOST_TEST((top["speedup_low"].number() > 1 && top["speedup_low"].number() < top["speedup"].number()));
+    BOOST_TEST(top["speedup_high"].number() == 1.67);
+}
+
+BOOST_AUTO_TEST_CASE(two_fixes_together_gain_more_than_either) {
+    // Conflicts fill the L1 and FP64 nearly fills its pipe. Past both, DRAM is 30% busy.
+    const Results results = diagnosis(
+        plain_kernel_with(conflicts_with_dram_at(30) + Counters{{busy("sm__pipe_fp64_cycles_active"), 72},
+                                                                {"device__attribute_compute_capability_minor", 6}}));
+    BOOST_TEST(top_finding(results)["speedup"].number() <= 90.0 / 72);
+    const Node kernel = results.table("kernels").at(0);
+    BOOST_TEST((kernel["all_fixes"].number() > 2 && kernel["all_fixes"].number() <= dram_headroom));
+}
+
+BOOST_AUTO_TEST_CASE(a_librarys_kernel_is_not_told_to_edit_itself) {
+    const Scratch scratch;
+    const std::string page = raw_page(plain_kernel_with(conflicts_with_dram_at(30)));
+    const Results results =
+        results_of({"analyze", scratch.write("k.csv", replace_all(page, "constructed", "ampere_sgemm_128x64_nn"))});
+    BOOST_TEST(top_finding(results)["cause"].text() == "bank-conflicts");
+    BOOST_TEST(contains(top_finding(results)["advice"].text(), "change the call"));
 }
 
 BOOST_AUTO_TEST_CASE(a_busy_unit_is_no_limit_until_the_counters_show_what_it_does) {
