@@ -1,24 +1,9 @@
 #include "samples.hpp"
 
+#include "../frames.hpp"
 #include "counter_csv.hpp"
 
 namespace stallscope::amd {
-namespace {
-
-struct SourceLine {
-    std::optional<std::string_view> file;
-    std::optional<std::int64_t> line;
-};
-
-SourceLine source_line(std::string_view source) {
-    const std::size_t colon = source.rfind(':');
-    if (const auto line = parse_integer(source.substr(colon + 1)); line && colon != std::string_view::npos) {
-        return {source.substr(0, colon), line};
-    }
-    return {source.empty() ? std::nullopt : std::optional(source), std::nullopt};
-}
-
-} // namespace
 
 std::string wave_state(bool issued, std::string_view stall_reason) {
     constexpr std::string_view prefix_end = "NOT_ISSUED_REASON_";
@@ -64,8 +49,8 @@ void publish_samples(Context& context, const Samples& samples,
                              {"samples", Type::int64, "", "measured"}});
     for (const auto& [key, count] : samples.counts) {
         const Samples::Instruction& instruction = samples.instructions[key.instruction];
-        const SourceLine source = source_line(instruction.source);
-        rows.add(launch_of(key.dispatch), instruction.address, instruction.text, source.file, source.line,
+        const SourceLine source = own_source(instruction.source);
+        rows.add(launch_of(key.dispatch), instruction.address, instruction.text, source.file.empty() ? std::nullopt : std::optional(source.file), source.line,
                  key.state.empty() ? std::nullopt : std::optional(key.state), count);
     }
     context.append(rows);

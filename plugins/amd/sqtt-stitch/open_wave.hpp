@@ -118,13 +118,14 @@ private:
         return kept;
     }
 
-    /// gfx9 logs a message when it is sent. The wave has waited since its last instruction, and at a barrier waits on.
+    /// gfx9 logs a message when it is sent. A barrier lasts from then until its release; any other message has waited
+    /// since the instruction before.
     void complete_message(std::size_t at, std::optional<std::int64_t> release) {
         const auto cycles = [](std::int64_t length) {
             return static_cast<std::int32_t>(std::clamp<std::int64_t>(length, 0, INT32_MAX));
         };
         const std::int64_t idle_since = std::min(at != 0 ? end_of(at - 1) : previous_end_, time_[at]);
-        const std::int64_t start = stall_[at] > 0 ? time_[at] + stall_[at] : idle_since;
+        const std::int64_t start = stall_[at] > 0 || release ? time_[at] + stall_[at] : idle_since;
         if (release) {
             category_[at] = immed;
             stall_[at] = duration_[at] = cycles(*release - start);

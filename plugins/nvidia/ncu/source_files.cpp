@@ -1,6 +1,7 @@
 #include "code.hpp"
 
 #include <stallscope/input.hpp>
+#include <stallscope/source_roots.hpp>
 
 #include <fnmatch.h>
 
@@ -67,7 +68,6 @@ void SourceFiles::set_line(SourceLine where, std::string_view text) {
     }
 }
 
-/// The path is the profiled machine's, so its longest ending that exists under a root wins. It never leaves a root.
 void SourceFiles::search_roots(std::int32_t file) {
     auto roots = context_->option("source_root").strings();
     const auto has_ending = [&](std::string_view ending) { return path(file).ends_with(ending); };
@@ -75,20 +75,8 @@ void SourceFiles::search_roots(std::int32_t file) {
         std::ranges::any_of(std::array{".cu", ".cuh", ".h", ".hpp", ".cpp", ".cc"}, has_ending)) {
         roots.push_back(own_folder_);
     }
-    const auto parts = split(path(file), '/');
-    for (auto first = parts.begin(); first != parts.end() && !roots.empty(); ++first) {
-        const std::span ending(first, parts.end());
-        for (const std::string& root : roots) {
-            const std::string candidate = root + "/" + join(ending, "/");
-            std::error_code ignored;
-            if (std::find(first, parts.end(), "..") == parts.end() &&
-                std::filesystem::is_regular_file(candidate, ignored)) {
-                if (std::filesystem::file_size(candidate, ignored) != 0) {
-                    set_content(file, read_file(*context_, candidate));
-                }
-                return;
-            }
-        }
+    if (const std::string found = find_under_roots(roots, path(file)); !found.empty()) {
+        set_content(file, read_file(*context_, found));
     }
 }
 

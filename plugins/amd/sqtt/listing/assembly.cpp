@@ -1,4 +1,5 @@
 // Listings in text: what llvm-objdump prints, and what a compiler writes with -S.
+#include "../../frames.hpp"
 #include "listing/listing.hpp"
 
 #include <stallscope/numbers.hpp>
@@ -56,7 +57,7 @@ public:
 private:
     void parse_line(std::string_view line) {
         if (line.starts_with("; ")) {
-            if (const SourceLine source = own_source(line.substr(2)); source.line && !contains(source.file, ";")) {
+            if (const amd::SourceLine source = amd::own_source(line.substr(2)); source.line && !contains(source.file, ";")) {
                 source_ = line.substr(2);
             }
         } else if (const auto address = disassembled_address(line)) {

@@ -1,5 +1,7 @@
 #include "listing/listing.hpp"
 
+#include "../../frames.hpp"
+
 #include <stallscope/csv.hpp>
 #include <stallscope/symbols.hpp>
 
@@ -9,6 +11,9 @@
 
 namespace stallscope::sqtt {
 namespace {
+
+using amd::own_source;
+using amd::SourceLine;
 
 std::optional<std::int64_t> number_of(Node node) {
     return node.is_number() ? std::optional(node.integer()) : std::nullopt;
@@ -211,20 +216,6 @@ void Listing::send(Context& context, std::int64_t launch, int gfx) const {
     if (!lines.empty()) {
         context.emit(static_cast<std::uint64_t>(launch), {rows.view()});
     }
-}
-
-SourceLine own_source(std::string_view source) {
-    constexpr std::string_view arrow = " -> ";
-    const auto in_system_header = [](std::string_view frame) {
-        return frame.starts_with("/opt/rocm") || frame.starts_with("/usr/include/") || frame.starts_with("/usr/lib/");
-    };
-    while (contains(source, arrow) && in_system_header(source)) {
-        source.remove_prefix(source.find(arrow) + arrow.size());
-    }
-    const std::string_view frame = trim(source.substr(0, source.find(arrow)));
-    const std::size_t colon = frame.rfind(':');
-    const auto line = colon == std::string_view::npos ? std::nullopt : parse_integer(frame.substr(colon + 1));
-    return {line ? frame.substr(0, colon) : frame, line};
 }
 
 Line heading(std::string_view symbol) {

@@ -39,13 +39,6 @@ struct Listing {
     void send(Context& context, std::int64_t launch, int gfx) const;
 };
 
-struct SourceLine {
-    std::string_view file;
-    std::optional<std::int64_t> line;
-};
-/// The innermost frame that is not in a system header.
-SourceLine own_source(std::string_view source);
-
 /// The heading of a function, as rocprofv3 writes it.
 Line heading(std::string_view symbol);
 

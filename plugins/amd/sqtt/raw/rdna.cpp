@@ -72,6 +72,11 @@ private:
         case Token::short_time: advance(4); break;
         case Token::long_time: on_long_time(token); break;
         case Token::register_write: on_register(token); break;
+        case Token::misc:
+            if (gfx_ == 10 && field(token, 16, 16) != 0) { // later chips mark a loss in their long time token
+                note_loss(offset_);
+            }
+            break;
         case Token::unknown: corrupt.note(offset_); break;
         case Token::ignored: break;
         }
@@ -101,6 +106,10 @@ private:
     }
 
     void on_wave_start(std::uint64_t token) {
+        constexpr std::pair context_switch{66, 89}; // counts that mark the save or restore of a wave, not a new one
+        if (const int count = field(token, 25, 31); count >= context_switch.first && count <= context_switch.second) {
+            return;
+        }
         const bool gfx12 = gfx_ == 12;
         const WaveEvent event{clock_, field(token, 10, gfx12 ? 13 : 12), field(token, 8, 9),
                               gfx12 ? field(token, 15, 19) : field(token, 13, 17), true};

@@ -23,6 +23,7 @@ enum class Token : std::uint8_t {
     wave_end,
     short_time,
     long_time,
+    misc,
     register_write
 };
 
@@ -61,12 +62,12 @@ inline Layouts layouts_of(int gfx) {
     define("1000", Token::short_time, 8, 4, 4);
     define("0000001", Token::long_time, gfx == 11 ? 48 : 64, 0, 0);
     define("1001", Token::register_write, 64, 4, 3);
+    define("1010001", Token::misc, 24, 7, 9);
     define("0000", Token::ignored, 4, 0, 0);                      // padding
     define("0010001", Token::ignored, 64, 0, 0);                  // header
     define("1110", Token::ignored, 8, 4, 2);                      // execution notice
     define("1111", Token::ignored, 8, 4, 2);                      // execution notice
     define("00101", Token::ignored, gfx12 ? 24 : 20, 5, 3);       // allocation
-    define("1010001", Token::ignored, 24, 7, 9);                  // miscellaneous
     define("1110001", Token::ignored, 64, 7, 3);                  // register's first value
     define("01100001", Token::ignored, 24, 8, 3);                 // event
     define("11100001", Token::ignored, 32, 8, 3);                 // event

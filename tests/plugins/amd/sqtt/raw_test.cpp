@@ -92,6 +92,13 @@ BOOST_AUTO_TEST_CASE(gfx9_stalls_barriers_and_messages) {
     BOOST_TEST(results.says("taking 0x7f1200000000"));
 }
 
+BOOST_AUTO_TEST_CASE(a_barrier_after_a_gap_starts_at_its_own_issue) {
+    Gfx9Stream stream(base + 0x100);
+    stream.wave(0, 0, 100).run({lds}).idle(4).run({message}).wait(68).end();
+    const Results results = decode(stream.bytes(), address_table({"ds_write_b128 v0, v[2:5]", "s_barrier", "s_endpgm"}));
+    BOOST_TEST(cells(results.rows("instructions", {{"kind", "barrier"}}), {"latency", "stall", "idle"}) == "72,72,4");
+}
+
 BOOST_AUTO_TEST_CASE(gfx9_calls_traps_and_replays) {
     Gfx9Stream stream(base + 0x100);
     stream.announce(7, base, 0x1000);
@@ -127,6 +134,20 @@ BOOST_AUTO_TEST_CASE(rdna_generations) {
         BOOST_TEST(timed_records(results) == fmt::format("0,5,101,0,1 1,6,{} 2,2,110,0,1 4,9,111,6,7 5,11,118,0,2",
                                                          gfx12 ? "104,5,6" : "103,6,7"));
         BOOST_TEST(results.row("launches")["arch"].text() == fmt::format("gfx{}", version + 8));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(rdna_context_switches_are_no_waves_and_gfx10_marks_losses) {
+    for (const std::uint64_t version : {2, 3, 4}) {
+        Nibbles stream;
+        stream.add(0x11 | version << 7U, 64).add(9 | 1 << 15 | 0x0C << 16 | 0x11ULL << 32U, 64);
+        stream.add(0x0C | 64ULL << 25U, 32).add(3 | 1 << 3, 12);
+        stream.add(0x0C | 66ULL << 25U, 32).add(0x0C | 89ULL << 25U, 32); // saved, and restored
+        stream.add(0x51 | 1 << 16, 24).add(3 | 1 << 3, 12).add(0x15 | 3 << 5, 20);
+        const Results results =
+            decode(stream.bytes(), address_table({"v_nop", "v_nop", "s_endpgm"}), {"--load-address", "0x1000"});
+        BOOST_TEST(cells(results.table("waves"), {"status", "tokens"}) == "complete,3");
+        BOOST_TEST(results.says("tokens were lost") == (version == 2));
     }
 }
 
