@@ -47,6 +47,7 @@ params:
     help: the types whose peaks the roofline draws, such as FP64 or BF16
     flags: [-R, --roofline-data-type]
     many: true
+  source_root: {help: folder in which to look for the source files of PC samples, type: path, repeat: true}
   pc_sampling_sorting_type: {help: the order of sampled instructions, choices: [offset, count], default: offset}
   nodes: {help: read only these node folders, many: true}
   list_nodes: {help: list the node folders, type: bool}
@@ -100,7 +101,7 @@ analyze:
   - {use: amd-samples, unless: *listing, sort: "${pc_sampling_sorting_type}", kernels: "${kernels}"}
   - {use: rocprofv3-spans, if: timeline, unless: *listing}
   - {use: timeline, if: timeline, unless: *listing}
-  - {use: diagnose, unless: *listing, rules: "${rules}", explain: "${explain}"}
+  - {use: diagnose, unless: *listing, rules: "${rules}", explain: "${explain}", source_root: "${source_root}"}
   - {use: amd-compare, if: compare, unless: *listing, blocks: "${block}", decimal: "${decimal}"}
   - {use: trace-join, if: timeline, unless: *listing}
 

@@ -13,6 +13,7 @@ params:
   load_address: {help: "where the code was loaded, if the stream does not say"}
   entry: {help: "the kernel at which waves start, in a listing of several"}
   objdump: {help: the llvm-objdump that disassembles code objects; by default the newest that knows the chip}
+  source_root: {help: folder in which to look for source files that the trace does not hold, type: path, repeat: true}
   keep:
     help: also report this table, which has a row for each event of the trace
     choices: [records, retirements, wave_events]
@@ -34,7 +35,7 @@ analyze:
   - {use: sqtt-totals}
   - {use: sqtt-waits}
   - {use: sqtt-explain}
-  - {use: diagnose, rules: "${rules}", explain: "${explain}"}
+  - {use: diagnose, rules: "${rules}", explain: "${explain}", source_root: "${source_root}"}
 
 keep: "${keep}"
 main_table: instructions

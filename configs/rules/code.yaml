@@ -7,7 +7,7 @@ instruction_terms:
   is_shared: space == "shared" and (kind == "load" or kind == "store")
   is_atomic: kind == "atomic"
   is_math: idiom == "integer-division" or idiom == "float-division" or idiom == "root" or idiom == "library-math"
-  is_double: kind == "fp64" or idiom == "to-double"
+  is_double: kind == "fp64" or COALESCE(idiom == "to-double", 0)
   # Indexing, tests and loop control; a division that indexes is priced as a division.
   is_overhead: (role == "address" or role == "loop" or role == "test") and not is_math
   is_multiply_add: >-
@@ -16,7 +16,7 @@ instruction_terms:
   waste: MAX(0, transactions - needed)
   lane_count: COALESCE(threads, executions * warp_threads)
   # The code alone cannot say how scattered a gather is. Half its lanes in sectors of their own is the usual order.
-  sectors: COALESCE(transactions, executions * warp_threads / 2)
+  sectors: COALESCE(transactions, executions * warp_threads / 2 if runs >= 0 else None)
   needed_sectors: COALESCE(needed, executions * bytes * warp_threads / 32)
   # Threads on one address take turns, whatever the sectors say.
   atomic_turns: lane_count if pattern == "uniform" and not warp_share < 1 else sectors

@@ -143,6 +143,7 @@ rules:
     # Twice the loads in flight.
     waits: {memory: 0.5}
     least_latency: least_latency / 2
+    rough: 1 + 3 * waiting_memory if not busiest >= 0 else None
     symptom_of: [uncoalesced-access, narrow-access, poor-reuse, local-memory, atomic-contention, memory-fence,
                  low-occupancy, small-grid, load-imbalance, bank-conflicts, constant-access, barrier-wait, divergence,
                  double-precision, expensive-math, no-overlap, misaligned-access, excess-instructions]

@@ -1,5 +1,7 @@
 #include "bodies.hpp"
 
+#include <stallscope/launch_rows.hpp>
+
 #include <map>
 #include <numeric>
 
@@ -39,12 +41,12 @@ double three_digits(double value) {
 class Joiner {
 public:
     explicit Joiner(const Bodies& bodies)
-        : code_rows_(rows_by(bodies.code["code"])), measured_rows_(rows_by(bodies.instructions["launch"])),
-          dependency_rows_(rows_by(bodies.dependencies["launch"])), code_key_(bodies.code[bodies.key]),
+        : code_rows_(rows_by(bodies.code["code"])), measured_rows_(bodies.instructions),
+          dependency_rows_(bodies.dependencies), code_key_(bodies.code[bodies.key]),
           measured_key_(bodies.instructions[bodies.key]), dependencies_(bodies.dependencies) {}
 
     bool has_code(Key code) const { return code_rows_.contains(code); }
-    bool is_measured(Key launch) const { return measured_rows_.contains(launch); }
+    bool is_measured(Key launch) const { return measured_rows_.find(launch).has_value(); }
 
     void join(Body& body) {
         for (const std::size_t row : rows_at(code_rows_, body.code)) {
@@ -55,7 +57,7 @@ public:
         }
         const Positions& in_code = positions_in(body.code);
         Positions others;
-        for (const std::size_t row : rows_at(measured_rows_, body.launch)) {
+        for (const std::size_t row : measured_rows_.all(*body.launch)) {
             const Key key = measured_key_.integer(row);
             if (const auto found = in_code.find(key); found != in_code.end()) {
                 body.sites[found->second].measured = row;
@@ -69,7 +71,7 @@ public:
             const Positions& among = in_code.contains(key) ? in_code : others;
             return among.contains(key) ? among.at(key) : no_row;
         };
-        for (const std::size_t row : rows_at(dependency_rows_, body.launch)) {
+        for (const std::size_t row : dependency_rows_.all(*body.launch)) {
             const Dependency one{position(waiter_.integer(row)), position(producer_.integer(row)), kind_.text(row),
                                  weight_.number(row)};
             if (one.waiter != no_row && one.producer != no_row && one.weight > 0) {
@@ -94,8 +96,8 @@ private:
     }
 
     RowsByKey code_rows_;
-    RowsByKey measured_rows_;
-    RowsByKey dependency_rows_;
+    LaunchRows measured_rows_;
+    LaunchRows dependency_rows_;
     Column code_key_;
     Column measured_key_;
     Table dependencies_;
@@ -127,20 +129,16 @@ Bodies::Bodies(const Context& context, const Table& quantities)
     if (code.rows() + instructions.rows() == 0) {
         return;
     }
-    const Column launch = context.table("launches")["launch"];
+    const LaunchRows launches(context.table("launches"));
     const Column launch_code = context.table("launches")["code"];
-    std::unordered_map<Key, Key> code_of;
-    for (std::size_t row = 0; row < launch_code.size(); ++row) {
-        code_of.emplace(launch.integer(row), launch_code.integer(row));
-    }
     const std::array columns{quantities["launch"], quantities["blocks"], quantities["block_threads"],
                              quantities["warp_threads"], quantities["instructions"]};
     const auto& [own_launch, blocks, block_threads, warp_threads, total] = columns;
     Joiner joiner(*this);
     std::map<std::tuple<Key, double, double>, std::size_t> shared;
     for (std::size_t row = 0; row < of_row.size(); ++row) {
-        Body body{row, own_launch.integer(row), code_of[own_launch.integer(row)],
-                  joiner.is_measured(own_launch.integer(row))};
+        const Key launch = own_launch.integer(row);
+        Body body{row, launch, launch_code.integer(launches.find(launch).value_or(no_row)), joiner.is_measured(launch)};
         if (!body.is_measured && !joiner.has_code(body.code)) {
             continue;
         }

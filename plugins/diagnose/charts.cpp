@@ -38,6 +38,9 @@ std::vector<Arithmetic> kinds_of_arithmetic(const Table& quantities) {
 } // namespace
 
 void add_resources(Context& context, const Facts& facts) {
+    if (context.table("resources")) { // the profiler has names of its own for them
+        return;
+    }
     Rows rows("resources", {{"launch", Type::int64},
                             {"resource", Type::text},
                             {"label", Type::text},

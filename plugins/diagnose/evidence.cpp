@@ -4,6 +4,7 @@
 
 #include "bodies.hpp"
 
+#include <numeric>
 #include <unordered_set>
 
 namespace stallscope::diagnose {
@@ -30,6 +31,58 @@ void add_missing_quantities(Context& context) {
     add_launches(context.table("instructions")["launch"], context.table("instructions")["launch"]);
     if (added.size() != 0) {
         context.append(added);
+    }
+}
+
+/// Shares of a warp's time. They replace a launch's own stalls only where those are coarse: with no barriers apart.
+void add_sampled_stalls(Context& context) {
+    constexpr double many_samples = 100;
+    const Table quantities = context.table("quantities");
+    const Table instructions = context.table("instructions");
+    const auto stalls_of = [](const Table& table) {
+        std::vector<Column> columns = table.columns();
+        std::erase_if(columns, [](const Column& column) { return !column.name().starts_with("stall_"); });
+        return columns;
+    };
+    const std::vector<Column> stated = stalls_of(quantities);
+    const std::vector<Column> sampled = stalls_of(instructions);
+    const Column barriers = quantities["stall_barrier"];
+    const Column own_launch = quantities["launch"];
+    std::unordered_map<Launch, std::vector<double>> sums;
+    for (std::size_t row = 0; row < quantities.rows() && !sampled.empty(); ++row) {
+        if (!barriers.has(row)) {
+            sums.emplace(own_launch.integer(row), sampled.size());
+        }
+    }
+    const Column launch = instructions["launch"];
+    for (std::size_t row = 0; row < launch.size() && !sums.empty(); ++row) {
+        const auto found = sums.find(launch.integer(row));
+        for (std::size_t kind = 0; found != sums.end() && kind < sampled.size(); ++kind) {
+            found->second[kind] += std::fmax(sampled[kind].number(row), 0);
+        }
+    }
+    Rows changed("quantities");
+    for (std::size_t row = 0; row < quantities.rows() && !sums.empty(); ++row) {
+        const std::vector<double>& own = sums[own_launch.integer(row)];
+        const double total = std::accumulate(own.begin(), own.end(), 0.0);
+        const bool has_own = std::ranges::any_of(stated, [&](const Column& column) { return column.has(row); });
+        if (total > 0 && (!has_own || total >= many_samples)) {
+            for (std::size_t kind = 0; kind < own.size(); ++kind) {
+                changed.put(row, {std::string(sampled[kind].name())}, own[kind] / total);
+            }
+            continue;
+        }
+        for (const Column& column : stated) {
+            changed.put(row, {std::string(column.name()), Type::real, std::string(column.unit())}, column.number(row));
+        }
+    }
+    if (changed.size() != 0) {
+        for (const std::vector<Column>* columns : {&stated, &sampled}) {
+            for (const Column& column : *columns) {
+                changed.column({std::string(column.name())}).resize(quantities.rows());
+            }
+        }
+        context.set_columns(changed);
     }
 }
 
@@ -118,6 +171,7 @@ void complete_evidence(Context& context) {
         return;
     }
     add_missing_quantities(context);
+    add_sampled_stalls(context);
     if (context.table("code").rows() == 0 || context.table("instructions").rows() == 0) {
         return;
     }
@@ -131,29 +185,6 @@ void complete_evidence(Context& context) {
     if (finder.rows().size() != 0) {
         context.append(finder.rows());
     }
-}
-
-std::optional<std::string_view> SourceTexts::at(std::string_view file, std::optional<std::int64_t> line) {
-    if (!line) {
-        return absent;
-    }
-    for (const Table& table : std::span(tables_).first(std::exchange(is_indexed_, true) ? 0 : tables_.size())) {
-        const std::array columns{table["file"], table["line"], table["text"]};
-        std::unordered_map<std::int64_t, std::string_view>* of_file = nullptr;
-        for (std::size_t row = 0; row < columns[2].size(); ++row) {
-            if (of_file == nullptr || columns[0].code(row) != columns[0].code(row - 1)) {
-                of_file = &texts_[std::string(columns[0].text(row))];
-            }
-            if (columns[2].has(row)) {
-                of_file->try_emplace(columns[1].integer(row).value_or(0), columns[2].text(row));
-            }
-        }
-    }
-    const auto of_file = texts_.find(file);
-    if (of_file == texts_.end() || !of_file->second.contains(*line)) {
-        return absent;
-    }
-    return of_file->second.at(*line);
 }
 
 } // namespace stallscope::diagnose

@@ -1,6 +1,6 @@
 #include "findings.hpp"
 
-#include "evidence.hpp"
+#include "source_texts.hpp"
 
 namespace stallscope::diagnose {
 namespace {

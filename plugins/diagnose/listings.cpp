@@ -1,9 +1,10 @@
 #include "listings.hpp"
 
-#include "evidence.hpp"
+#include "source_texts.hpp"
+
+#include <stallscope/launch_rows.hpp>
 
 #include <map>
-#include <unordered_set>
 
 namespace stallscope::diagnose {
 namespace {
@@ -115,15 +116,11 @@ Rows line_rows(std::string table) {
 }
 
 Rows summed_lines(const Context& context, const RowsByLine& groups, SourceTexts& sources) {
-    const Column stated = context.table("lines")["launch"];
-    std::unordered_set<std::optional<std::int64_t>> launches_with_lines;
-    for (std::size_t row = 0; row < stated.size(); ++row) {
-        launches_with_lines.insert(stated.integer(row));
-    }
+    const LaunchRows stated(context.table("lines"));
     Rows lines = line_rows("lines");
     std::vector<const std::vector<std::size_t>*> members;
     for (const auto& [line, rows] : groups) {
-        if (!launches_with_lines.contains(line.launch)) {
+        if (!stated.find(line.launch)) {
             lines.add(line.launch, line.file, line.number > 0 ? std::optional(line.number) : absent,
                       sources.at(line.file, line.number));
             members.push_back(&rows);
@@ -231,10 +228,10 @@ void add_listings(Context& context, InstructionFacts& facts) {
         context.append(lines);
     }
     if (listing.size() != 0) {
-        context.append(listing);
+        const bool has_text = listing.view()["text"].dictionary_size() != 0;
+        context.append(std::move(listing));
         View view = listing_view("source", "source_listing", "Source", 60);
         view.set("file", "file").set("line", "line").list("columns", {"main_stall", "hits"});
-        const bool has_text = listing.view()["text"].dictionary_size() != 0;
         context.show(
             view.set("titles", Json::object().set("main_stall", "main stall").set("hits", "executed"))
                 .set("note", has_text ? cost_note : "For the lines' text, name its folder with --source-root."));

@@ -3,6 +3,7 @@
 #include "evidence.hpp"
 #include "findings.hpp"
 #include "listings.hpp"
+#include "source_texts.hpp"
 
 #include <stallscope/plugin.hpp>
 #include <stallscope/suggest.hpp>
@@ -19,8 +20,8 @@ RuleBook load_rules(const Context& context) {
                          "\". Leave rule_folder out: the bundled rules serve every vendor");
     }
     const Document about = parse_json(context.table("quantities").meta());
-    if (about["machine"] && folder.text() == "rules") {
-        std::ranges::copy_if(context.configs(about["machine"].text()), std::back_inserter(bundled),
+    for (const std::string& machine : (folder.text() == "rules" ? about["machine"] : Node()).strings()) {
+        std::ranges::copy_if(context.configs(machine), std::back_inserter(bundled),
                              [](const std::string& path) { return base_name(path) == "machine.yaml"; });
     }
     return {bundled, context.option("rules").strings()};
@@ -56,9 +57,10 @@ public:
                 .help = "Ranks the causes of each launch's slowness by what fixing them would gain",
                 .options = {{"rules", "path[]", "Rule files that add to the bundled ones, or change them"},
                             {"rule_folder", "text", "The configuration folder of the bundled rules", "rules"},
+                            {"source_root", "path[]", "Folders in which to look for source files that the input lacks"},
                             {"explain", "bool", "Show the arithmetic behind each speedup", false}},
                 .needs = {"quantities|suspects|code|instructions"},
-                .makes = {"findings", "gains", "resources", "roofline", "ceilings", "dependencies", "lines",
+                .makes = {"findings", "gains", "resources", "roofline", "ceilings", "dependencies", "lines", "source",
                           "source_listing"}};
     }
 
@@ -71,6 +73,7 @@ public:
 
     void analyze(Context& context) override {
         complete_evidence(context);
+        find_missing_source(context);
         const RuleBook book = load_rules(context);
         Facts facts(context, book);
         Findings findings(book, context.option("explain").flag());

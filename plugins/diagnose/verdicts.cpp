@@ -50,12 +50,13 @@ public:
             return;
         }
         const Value& applies = facts_->value(rule.when);
+        const Column unsound = facts_->quantities()["unsound"];
         for (std::size_t row = 0; row < launches_.size(); ++row) {
             if (rule.from_code && term(is_code_only_, row) > 0) {
                 judge_code(rule, row);
                 continue;
             }
-            if (!applies.holds(row)) {
+            if (!applies.holds(row) || unsound.number(row) > 0) {
                 continue;
             }
             Verdict& verdict = judgements_[row].verdicts.emplace_back(Verdict{&rule});

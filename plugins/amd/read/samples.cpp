@@ -50,7 +50,8 @@ void publish_samples(Context& context, const Samples& samples,
     for (const auto& [key, count] : samples.counts) {
         const Samples::Instruction& instruction = samples.instructions[key.instruction];
         const SourceLine source = own_source(instruction.source);
-        rows.add(launch_of(key.dispatch), instruction.address, instruction.text, source.file.empty() ? std::nullopt : std::optional(source.file), source.line,
+        rows.add(launch_of(key.dispatch), instruction.address, instruction.text,
+                 source.file.empty() ? std::nullopt : std::optional(source.file), source.line,
                  key.state.empty() ? std::nullopt : std::optional(key.state), count);
     }
     context.append(rows);

@@ -1,1 +1,1 @@
-bundled_plugin(amd-samples analyzers SOURCES plugin.cpp LIBRARIES amd-names)
+bundled_plugin(amd-samples analyzers SOURCES plugin.cpp)

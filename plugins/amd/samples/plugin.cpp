@@ -1,6 +1,4 @@
 // A dispatch gets few PC samples, so those of a kernel are pooled, on the launch that represents it.
-#include "scope.hpp"
-
 #include <stallscope/kernels.hpp>
 #include <stallscope/plugin.hpp>
 
@@ -18,26 +16,40 @@ struct State {
     std::string_view name;
     std::string_view parent;
     std::string_view label;
-    std::string_view cause{};
-    /// Host-trap samples have no state, but a wave found at this instruction is waiting there.
-    std::string_view instruction{};
+    std::string_view stall;
 };
 
 constexpr std::array<State, 6> states{{
-    {"WAITCNT", "not_ready", "waiting for memory or LDS", "memory-latency", "s_waitcnt"},
-    {"BARRIER_WAIT", "not_ready", "waiting at a barrier", "barrier-wait", "s_barrier"},
-    {"ALU_DEPENDENCY", "not_ready", "waiting for an earlier result", "dependency-chain"},
-    {"NO_INSTRUCTION_AVAILABLE", "not_ready", "waiting for instructions", "instruction-fetch"},
-    {"ARBITER_NOT_WIN", "not_issued", "behind another wave"},
-    {"ARBITER_WIN_EX_STALL", "not_issued", "waiting for a full pipeline"},
+    {"WAITCNT", "not_ready", "waiting for memory or LDS", "memory"},
+    {"BARRIER_WAIT", "not_ready", "waiting at a barrier", "barrier"},
+    {"ALU_DEPENDENCY", "not_ready", "waiting for an earlier result", "dependency"},
+    {"NO_INSTRUCTION_AVAILABLE", "not_ready", "waiting for instructions", "fetch"},
+    {"ARBITER_NOT_WIN", "not_issued", "behind another wave", "ready"},
+    {"ARBITER_WIN_EX_STALL", "not_issued", "waiting for a full pipeline", "pipe"},
 }};
+
+/// Host-trap samples have no state, but a wave found at a wait or a barrier is waiting there.
+std::string_view stall_kind(std::string_view state, std::string_view instruction) {
+    if (state.empty() && instruction.starts_with("s_barrier")) {
+        return "barrier";
+    }
+    if (state == "WAITCNT" || (state.empty() && instruction.starts_with("s_wait"))) {
+        return contains(instruction, "vscnt") || instruction.starts_with("s_wait_storecnt ") ? "store" : "memory";
+    }
+    const auto* const known = std::ranges::find(states, state, &State::name);
+    return known != states.end() ? known->stall : state == issued ? "issue" : "other";
+}
+
+std::optional<std::string_view> unless_empty(std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+}
 
 /// The samples of an instruction, a line or a kernel.
 struct Tally {
     std::size_t row = 0; ///< its first in `pc_samples`
     std::int64_t samples = 0;
     std::map<std::string_view, std::int64_t> by_state{};
-    std::map<std::string_view, std::int64_t> by_cause{};
+    std::map<std::string_view, std::int64_t> by_stall{};
 
     std::int64_t in(std::string_view state) const { return by_state.contains(state) ? by_state.at(state) : 0; }
     std::optional<std::int64_t> issuing() const { return by_state.empty() ? std::nullopt : std::optional(in(issued)); }
@@ -120,43 +132,23 @@ public:
                            .list("columns", {"address", "text", "line", "samples", "issued", "stalled", "reasons"}));
     }
 
-    /// Samples say how often waves wait, not what else the chip could do meanwhile, so there is no speedup.
-    void add_causes() const {
-        constexpr double notable_share = 0.1;
-        Rows suspects("suspects", {{"launch", Type::int64}, {"cause", Type::text}, {"evidence", Type::text}});
-        for (const auto& [launch, tally] : kernels_) {
-            std::vector<const State*> found;
-            const auto count = [&](const State* state) { return tally.by_cause.at(state->cause); };
-            for (const State& state : states) {
-                if (tally.by_cause.contains(state.cause) && share(count(&state), tally) >= notable_share) {
-                    found.push_back(&state);
-                }
-            }
-            std::stable_sort(found.begin(), found.end(),
-                             [&](const State* a, const State* b) { return count(a) > count(b); });
-            for (const State* state : found) {
-                suspects.add(launch, state->cause,
-                             fmt::format("{} of {} PC samples ({:.0f}%) find a wave {}.", count(state), tally.samples,
-                                         100 * share(count(state), tally), state->label));
+    /// The same in the neutral terms of docs/evidence.md. Only some instructions get a sample, so there is no `code`.
+    void add_evidence() const {
+        Rows rows("instructions", {{"launch", Type::int64},
+                                   {"address", Type::int64, "address"},
+                                   {"text", Type::text},
+                                   {"file", Type::text},
+                                   {"line", Type::int64, "id"},
+                                   {"samples", Type::int64, "", "measured"}});
+        for (const auto& [key, tally] : instructions_) {
+            const auto& [launch, address, file, line, text] = key;
+            rows.add(launch, address, text, unless_empty(file), line, tally.samples);
+            for (const auto& [kind, samples] : tally.by_stall) {
+                rows.put(rows.size() - 1, {"stall_" + std::string(kind), Type::int64, "", "measured"}, samples);
             }
         }
-        Rows blame("blame", {{"launch", Type::int64},
-                             {"cause", Type::text},
-                             {"file", Type::text},
-                             {"line", Type::int64},
-                             {"weight"},
-                             {"note", Type::text}});
-        for (const auto& [key, tally] : lines_) {
-            for (const auto& [cause, count] : tally.by_cause) {
-                if (line_.has(tally.row)) {
-                    blame.add(std::get<0>(key), cause, file_.text(tally.row), line_.integer(tally.row), count,
-                              fmt::format("waves wait there in {} of the kernel's {} PC samples", count,
-                                          kernels_.at(std::get<0>(key)).samples));
-                }
-            }
-        }
-        context_->append(suspects);
-        context_->append(blame);
+        context_->append(rows);
+        context_->append(Rows("quantities", {{"launch", Type::int64}}).describe("machine", "amd"));
     }
 
     /// The same three states as the counters' tree, for a capture that has none.
@@ -225,12 +217,7 @@ private:
         if (state_.has(row)) {
             tally.by_state[state_.text(row)] += samples;
         }
-        for (const State& state : states) {
-            const bool waits_here = !state.instruction.empty() && text_.text(row).starts_with(state.instruction);
-            if (!state.cause.empty() && (state_.has(row) ? state_.text(row) == state.name : waits_here)) {
-                tally.by_cause[state.cause] += samples;
-            }
-        }
+        tally.by_stall[stall_kind(state_.text(row), text_.text(row))] += samples;
     }
 
     using Number = std::optional<std::int64_t>;
@@ -248,38 +235,33 @@ private:
     std::map<std::tuple<Launch, Number, std::string_view, Number, std::string_view>, Tally> instructions_;
 };
 
-} // namespace
-
-/// Counts PC samples by source line and instruction.
 class Sampling : public Analyzer {
 public:
-    static Spec spec();
-    void analyze(Context& context) override;
+    static Spec spec() {
+        return {.name = "amd-samples",
+                .help = "Counts AMD's PC samples by source line and instruction",
+                .options = {{"sort", "text", "The order of the instructions", "offset", {"offset", "count"}},
+                            {"kernels", "text[]",
+                             "The kernel filter; where it leaves one kernel, its instructions are printed"}},
+                .needs = {"launches", "pc_samples"},
+                .makes = {"lines", "sampled_instructions", "instructions", "quantities", "tree"}};
+    }
+
+    void analyze(Context& context) override {
+        if (context.table("pc_samples").rows() == 0) {
+            return;
+        }
+        const Profile profile(context);
+        profile.add_lines();
+        profile.add_instructions();
+        profile.add_evidence();
+        if (context.table("tree").rows() == 0) {
+            profile.add_tree();
+        }
+    }
 };
 
-Spec Sampling::spec() {
-    return {.name = "amd-samples",
-            .help = "Counts AMD's PC samples by source line and instruction",
-            .options = {{"sort", "text", "The order of the instructions", "offset", {"offset", "count"}},
-                        {"kernels", "text[]",
-                         "The kernel filter; where it leaves one kernel, its instructions are printed"}},
-            .needs = {"launches", "pc_samples"},
-            .makes = {"lines", "sampled_instructions", "suspects", "blame", "tree"}};
-}
-
-void Sampling::analyze(Context& context) {
-    if (context.table("pc_samples").rows() == 0) {
-        return;
-    }
-    const Profile profile(context);
-    profile.add_lines();
-    profile.add_instructions();
-    profile.add_causes();
-    if (context.table("tree").rows() == 0) {
-        profile.add_tree();
-    }
-}
-
+} // namespace
 } // namespace stallscope::amd
 
 STALLSCOPE_PLUGINS(stallscope::amd::Sampling)

@@ -1,1 +1,1 @@
-bundled_plugin(sqtt-explain analyzers SOURCES plugin.cpp profile.cpp busy.cpp causes.cpp summaries.cpp wave_spans.cpp)
+bundled_plugin(sqtt-explain analyzers SOURCES plugin.cpp profile.cpp busy.cpp evidence.cpp summaries.cpp wave_spans.cpp)

@@ -13,10 +13,11 @@ struct Busy {
     double cache = absent_number;
     /// If every access went there, which a trace cannot tell.
     double dram = absent_number;
-    double memory_bytes = absent_number; ///< per cycle and SIMD
+    double lanes = absent_number; ///< of a wave
+    double simds = absent_number; ///< of a compute unit
 };
 
-/// `model` is configs/amd/thread-traces.yaml.
-Busy busy_shares(const Profile& profile, Node model, bool rdna);
+/// `families` is from configs/amd/thread-traces.yaml.
+Busy busy_shares(const Profile& profile, Node families, std::string_view arch);
 
 } // namespace stallscope::explain

@@ -1,27 +1,14 @@
-// Explains a thread trace from its totals: the stall tree, source lines, loops and causes, and the views of them.
-#include "causes.hpp"
+// Explains a thread trace from its totals: the stall tree, loops, the facts for the diagnosis, and the views of them.
+#include "evidence.hpp"
 #include "summaries.hpp"
 #include "wave_spans.hpp"
 
 #include <stallscope/plugin.hpp>
 
+#include <fmt/core.h>
+
 namespace stallscope::explain {
 namespace {
-
-std::map<std::int64_t, LaunchRows> rows_by_launch(Context& context) {
-    std::map<std::int64_t, LaunchRows> all;
-    for (const auto& [name, member] : {std::pair{"instructions", &LaunchRows::instructions},
-                                       {"waits", &LaunchRows::waits},
-                                       {"waves", &LaunchRows::waves},
-                                       {"unplaced", &LaunchRows::unplaced},
-                                       {"occupancy", &LaunchRows::occupancy}}) {
-        const Column launches = context.table(name)["launch"];
-        for (std::size_t row = 0; row < launches.size(); ++row) {
-            (all[launches.integer(row).value_or(0)].*member).push_back(row);
-        }
-    }
-    return all;
-}
 
 View section_view(std::string_view kind, std::string_view name, std::string_view table, std::string_view title,
                   std::string_view section, int order) {
@@ -30,20 +17,39 @@ View section_view(std::string_view kind, std::string_view name, std::string_view
     return view;
 }
 
-void show_code(Context& context) {
+/// Says why the findings pass over a line that the tables may rank first.
+std::string vague_line_note(const Profile& profile) {
+    const auto own =
+        std::ranges::find_if(profile.instructions(), [](const Instruction& one) { return one.vague && one.line; });
+    if (own == profile.instructions().end()) {
+        return {};
+    }
+    return fmt::format("{}:{} is where the compiler files all code that has no line of its own, so its cost is not "
+                       "that of one statement. Findings name such code by its address",
+                       base_name(own->file), *own->line);
+}
+
+void show_code(Context& context, const std::string& vague_line) {
     const char* cost = "Cost is the share of the waves' cycles, with each wait charged to what it waited for.";
     context.show(section_view("table", "hot-instructions", "instructions", "Costliest instructions", "Code", 40)
                      .headline()
-                     .list("columns", {"address", "text", "line", "hits", "cost"})
+                     .list("columns", {"address", "text", "line", "hits", "stall", "cost"})
                      .list("bars", {"cost"})
                      .set("sort", "-cost")
                      .set("limit", 5)
                      .set("note", cost));
+    context.show(section_view("table", "stalls", "instructions", "Instructions that stall most", "Code", 40)
+                     .list("columns", {"address", "text", "line", "hits", "latency", "stall"})
+                     .list("bars", {"stall"})
+                     .set("sort", "-stall")
+                     .set("limit", 10)
+                     .set("note", "This is where waves stand still. What they wait for has the cost."));
     context.show(section_view("table", "hot-lines", "lines", "Costliest source lines", "Code", 41)
                      .list("columns", {"file", "line", "hits", "latency", "stall", "idle", "waited_for", "cost"})
                      .list("bars", {"cost"})
                      .set("sort", "-cost")
-                     .set("limit", 10));
+                     .set("limit", 10)
+                     .set("note", vague_line.empty() ? cost : vague_line + "."));
     context.show(
         section_view("table", "loops", "loops", "Hot loops", "Code", 42)
             .headline()
@@ -57,26 +63,6 @@ void show_code(Context& context) {
                      .set("sort", "-share")
                      .set("limit", 10)
                      .set("note", "The head start is the time from an instruction's issue to the wait for it."));
-    context.show(section_view("listing", "source", "lines", "Source", "Code", 60)
-                     .set("text", "text")
-                     .set("heat", "cost")
-                     .set("file", "file")
-                     .set("line", "line")
-                     .list("columns", {"hits", "latency", "stall", "idle", "waited_for"}));
-    context.show(section_view("listing", "isa", "instructions", "Instructions", "Code", 61)
-                     .set("text", "text")
-                     .set("heat", "cost")
-                     .set("file", "file")
-                     .set("line", "line")
-                     .set("address", "address")
-                     .list("columns", {"hits", "latency", "stall", "idle", "waited_for"})
-                     .set("id", "id")
-                     .set("links", Json::object()
-                                       .set("table", "waits")
-                                       .set("from", "wait")
-                                       .set("to", "instruction")
-                                       .set("value", "cycles"))
-                     .set("note", cost));
 }
 
 void show_waves(Context& context) {
@@ -111,33 +97,31 @@ class Explain : public Analyzer {
 public:
     static Spec spec() {
         return {.name = "sqtt-explain",
-                .help = "The stall tree, source lines, loops and suspected causes of a thread trace",
+                .help = "The stall tree and loops of a thread trace, and the facts that diagnose reads",
                 .needs = {"launches", "instructions"},
-                .makes = {"tree", "lines", "loops", "awaited", "counters", "resources", "suspects", "wave_spans"}};
+                .makes = {"tree", "loops", "awaited", "counters", "resources", "quantities", "code", "dependencies",
+                          "wave_spans"}};
     }
 
     void analyze(Context& context) override {
-        const Node model = context.config("amd", "thread-traces.yaml");
-        std::map<std::int64_t, LaunchRows> rows = rows_by_launch(context);
+        const Node families = context.config("amd", "thread-traces.yaml").required("families");
+        const TraceRows rows(context);
         Summaries summaries;
-        Rows suspects = suspect_rows();
-        Rows added("instructions", {{"cost", Type::real, "share", "derived"}});
-        added[0].resize(context.table("instructions").rows());
+        Evidence evidence;
+        std::string vague_line;
         const Table launches = context.table("launches");
         for (std::size_t row = 0; row < launches.rows(); ++row) {
             const std::int64_t launch = launches["launch"].integer(row).value_or(0);
-            const Profile profile(context, rows[launch]);
-            const Busy busy = busy_shares(profile, model, launches["arch"].text(row).starts_with("gfx1"));
+            const Profile profile(context, rows, launch);
+            const Busy busy = busy_shares(profile, families, launches["arch"].text(row));
             summaries.add(launch, profile, busy);
-            add_suspects(suspects, launch, profile, busy, model);
-            for (const Instruction& instruction : profile.instructions()) {
-                added[0].cells<double>()[instruction.row] = instruction.cost() / profile.cycles();
-            }
+            evidence.add(launches, row, profile, busy);
+            vague_line = vague_line.empty() ? vague_line_note(profile) : vague_line;
         }
         summaries.append_to(context);
-        context.append(suspects);
-        if (context.table("instructions")) {
-            context.set_columns(added);
+        evidence.append_to(context);
+        if (!vague_line.empty()) {
+            context.note({}, vague_line);
         }
         context.show(View("tree", "tree", "tree", "Where the time goes").per_launch().headline().set("order", 30));
         context.show(View("bars", "pipes", "resources", "Busy share of the traced SIMDs' resources")
@@ -147,7 +131,7 @@ public:
                          .list("values", {"busy"})
                          .set("max", 1)
                          .set("sort", "-busy"));
-        show_code(context);
+        show_code(context, vague_line);
         show_waves(context);
     }
 };

@@ -36,43 +36,18 @@ std::string Instruction::describe() const {
     return address ? fmt::format("{} at {:#x}", mnemonic(), *address) : fmt::format("{} (id {})", mnemonic(), id);
 }
 
-void Account::add(const Instruction* instruction, double amount) {
-    cycles += amount;
-    if (instruction != nullptr && amount > 0) {
-        entries.emplace_back(instruction, amount);
-    }
-}
-
-Blame Account::blame() const {
-    struct Line {
-        double cycles = 0;
-        std::pair<const Instruction*, double> heaviest;
-    };
-    std::map<std::pair<std::string_view, std::int64_t>, Line> lines;
-    for (const auto& entry : entries) {
-        const Instruction& own = *entry.first;
-        Line& line = lines[{own.file, own.line && !own.vague ? *own.line : -1 - own.id}];
-        line.cycles += entry.second;
-        line.heaviest = entry.second > line.heaviest.second ? entry : line.heaviest;
-    }
-    Blame most;
-    for (const auto& [place, line] : lines) {
-        most = line.cycles > most.cycles ? Blame{line.heaviest.first, line.cycles} : most;
-    }
-    return most;
-}
-
 Account& Account::operator+=(const Account& other) {
     cycles += other.cycles;
-    entries.insert(entries.end(), other.entries.begin(), other.entries.end());
+    heaviest = other.heaviest_cycles > heaviest_cycles ? other.heaviest : heaviest;
+    heaviest_cycles = std::max(heaviest_cycles, other.heaviest_cycles);
     return *this;
 }
 
-Profile::Profile(Context& context, const LaunchRows& rows) {
-    read_instructions(context.table("instructions"), rows.instructions);
-    read_waits(context.table("waits"), rows.waits);
-    read_waves(context.table("waves"), rows.waves);
-    read_occupancy(context.table("occupancy"), rows.occupancy);
+Profile::Profile(Context& context, const TraceRows& rows, std::int64_t launch) {
+    read_instructions(context.table("instructions"), rows.instructions.all(launch));
+    read_waits(context.table("waits"), rows.waits.all(launch));
+    read_waves(context.table("waves"), rows.waves.all(launch));
+    read_occupancy(context.table("occupancy"), rows.occupancy.all(launch));
     mark_vague_line();
     for (const Instruction& instruction : instructions_) {
         if (instruction.target && instruction.hits > 0) {
@@ -81,13 +56,15 @@ Profile::Profile(Context& context, const LaunchRows& rows) {
     }
     bool first = true;
     for (std::size_t at = 0; at < instructions_.size(); ++at) {
-        if (instructions_[at].hits > 0) {
-            book(instructions_[at], at == 0 ? nullptr : &instructions_[at - 1], first);
+        Instruction& own = instructions_[at];
+        own.follows_barrier = at != 0 && instructions_[at - 1].kind == "barrier" && !own.is_target;
+        if (own.hits > 0) {
+            book(own, first);
             first = false;
         }
     }
     const Table unplaced = context.table("unplaced");
-    for (const std::size_t row : rows.unplaced) {
+    for (const std::size_t row : rows.unplaced.all(launch)) {
         book("unplaced", unplaced["category"].text(row), nullptr,
              unplaced["latency"].number(row) + unplaced["idle"].number(row));
     }
@@ -107,7 +84,7 @@ Account Profile::account(std::string_view state, std::initializer_list<std::stri
 
 void Profile::read_instructions(const Table& table, const std::vector<std::size_t>& rows) {
     const std::array whole{table["id"], table["address"], table["line"], table["target"]};
-    const std::array texts{table["text"], table["kind"], table["file"], table["source_text"]};
+    const std::array texts{table["text"], table["kind"], table["file"]};
     const std::array counts{table["hits"], table["latency"], table["stall"], table["idle"]};
     for (const std::size_t row : rows) {
         Instruction& own = instructions_.emplace_back();
@@ -118,7 +95,6 @@ void Profile::read_instructions(const Table& table, const std::vector<std::size_
         own.text = texts[0].text(row);
         own.kind = texts[1].text(row);
         own.file = texts[2].text(row);
-        own.source_text = texts[3].text(row);
         own.hits = or_zero(counts[0].number(row));
         own.latency = or_zero(counts[1].number(row));
         own.stall = std::min(or_zero(counts[2].number(row)), own.latency);
@@ -148,6 +124,7 @@ void Profile::read_waits(const Table& table, const std::vector<std::size_t>& row
             instructions_[*source].main_wait = wait;
             instructions_[*source].head_start = columns[3].number(row);
         }
+        links_.push_back({*wait, *source, cycles, columns[4].text(row) == "assumed" ? "assumed" : "derived"});
         all += cycles;
         assumed += columns[4].text(row) == "assumed" ? cycles : 0;
     }
@@ -202,26 +179,26 @@ void Profile::mark_vague_line() {
     const auto end = std::find_if(instructions_.begin(), instructions_.end(),
                                   [](const Instruction& own) { return own.kind == "end"; });
     const auto shares_line = [&](const Instruction& own) { return own.line == end->line && own.file == end->file; };
-    if (end != instructions_.end() &&
-        5 * std::count_if(instructions_.begin(), instructions_.end(), shares_line) > std::ssize(instructions_)) {
+    constexpr std::ptrdiff_t longest_epilogue = 8;
+    const auto sharing = end != instructions_.end() ? std::ranges::count_if(instructions_, shares_line) : 0;
+    if (sharing > longest_epilogue && 5 * sharing > std::ssize(instructions_)) {
         for (Instruction& own : instructions_) {
             own.vague = shares_line(own);
         }
     }
 }
 
-void Profile::book(const Instruction& instruction, const Instruction* before, bool first) {
+void Profile::book(const Instruction& instruction, bool first) {
     const std::string_view kind = instruction.kind;
-    if (kind == "wait" || kind == "barrier" || kind == "nop" || kind == "end" || kind == "other") {
+    if (instruction.only_waits()) {
         book("waiting", kind, &instruction, instruction.latency - instruction.charged);
     } else {
         book("stalled", kind, &instruction, instruction.stall);
         book("executing", kind, &instruction, instruction.latency - instruction.stall);
     }
     book("waiting", kind == "other" ? "message" : kind, &instruction, instruction.waited_for);
-    // From gfx10 on, the time at a barrier shows as a gap before the next instruction.
-    if (before != nullptr && before->kind == "barrier" && !instruction.is_target) {
-        book("waiting", "barrier", before, instruction.idle);
+    if (instruction.follows_barrier) {
+        book("waiting", "barrier", &instruction - 1, instruction.idle);
     } else {
         book("idle", first ? "start" : instruction.is_target ? "fetch" : "gap", &instruction, instruction.idle);
     }
@@ -229,7 +206,7 @@ void Profile::book(const Instruction& instruction, const Instruction* before, bo
 
 void Profile::book(std::string_view state, std::string_view kind, const Instruction* instruction, double amount) {
     if (constexpr double rounding = 1e-3; amount > rounding) {
-        ledger_[state][kind].add(instruction, amount);
+        ledger_[state][kind] += {amount, instruction, amount};
         cycles_ += amount;
     }
 }

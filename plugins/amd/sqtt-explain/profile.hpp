@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stallscope/context.hpp>
+#include <stallscope/launch_rows.hpp>
 
 #include <map>
 
@@ -11,19 +12,21 @@ struct Instruction {
     std::size_t row = 0; ///< in `instructions`
     std::int64_t id = 0;
     std::optional<std::int64_t> address, line;
-    std::string_view text, kind, file, source_text;
+    std::string_view text, kind, file;
     double hits = 0, latency = 0, stall = 0, idle = 0; ///< 0 where the input has none
     double waited_for = 0;                             ///< cycles that waits spent on it
     double charged = 0;                                ///< a wait's cycles that went to what it waited for
     double head_start = absent_number;                 ///< before the wait that cost most
     std::optional<std::size_t> target, main_wait;      ///< positions in the profile
 
-    bool is_target = false; ///< of a branch that ran
-    bool vague = false;     ///< its source line is where the compiler put all that has no line of its own
+    bool is_target = false;       ///< of a branch that ran
+    bool follows_barrier = false; ///< from gfx10 on, the time at a barrier shows as a gap before the next instruction
+    bool vague = false;           ///< its source line is where the compiler put all that has no line of its own
 
     double cycles() const { return latency + idle; }
-    /// With waits moved to their loads.
-    double cost() const { return std::max(cycles() - charged, 0.0) + waited_for; }
+    bool only_waits() const {
+        return kind == "wait" || kind == "barrier" || kind == "nop" || kind == "end" || kind == "other";
+    }
     std::string_view mnemonic() const { return text.substr(0, text.find_first_of(" \t")); }
     /// What one lane moves, for a memory instruction.
     double bytes() const;
@@ -31,35 +34,40 @@ struct Instruction {
     std::string describe() const;
 };
 
-/// The heaviest source line of an account, and its heaviest instruction. With no source, just the latter.
-struct Blame {
-    const Instruction* instruction = nullptr;
-    double cycles = 0; ///< of the line
+/// The cycles that a wait spent on an instruction; both are positions in the profile.
+struct Link {
+    std::size_t wait = 0;
+    std::size_t source = 0;
+    double cycles = 0;
+    std::string_view basis;
 };
 
 /// Cycles of one state and one kind of instruction, such as `stalled` on `lds`, or `waiting` for a `load`.
 struct Account {
     double cycles = 0;
-    std::vector<std::pair<const Instruction*, double>> entries;
+    const Instruction* heaviest = nullptr;
+    double heaviest_cycles = 0;
 
-    void add(const Instruction* instruction, double amount);
-    Blame blame() const;
     Account& operator+=(const Account& other);
-    friend Account operator+(Account a, const Account& b) { return a += b; }
 };
 
-/// The rows of each table that belong to one launch.
-struct LaunchRows {
-    std::vector<std::size_t> instructions, waits, waves, unplaced, occupancy;
+/// Finds a launch's rows in each table.
+struct TraceRows {
+    explicit TraceRows(const Context& context)
+        : instructions(context.table("instructions")), waits(context.table("waits")), waves(context.table("waves")),
+          unplaced(context.table("unplaced")), occupancy(context.table("occupancy")) {}
+
+    LaunchRows instructions, waits, waves, unplaced, occupancy;
 };
 
 class Profile {
 public:
-    Profile(Context& context, const LaunchRows& rows);
+    Profile(Context& context, const TraceRows& rows, std::int64_t launch);
     Profile(const Profile&) = delete; // accounts point at instructions
     Profile& operator=(const Profile&) = delete;
 
     const std::vector<Instruction>& instructions() const { return instructions_; }
+    const std::vector<Link>& links() const { return links_; }
     /// By state (`executing`, `stalled`, `waiting`, `idle`, `unplaced`), then by kind.
     const std::map<std::string_view, std::map<std::string_view, Account>>& ledger() const { return ledger_; }
     /// With no kinds, all of them.
@@ -83,11 +91,12 @@ private:
     void read_waves(const Table& table, const std::vector<std::size_t>& rows);
     void read_occupancy(const Table& table, const std::vector<std::size_t>& rows);
     void mark_vague_line();
-    void book(const Instruction& instruction, const Instruction* before, bool first);
+    void book(const Instruction& instruction, bool first);
     void book(std::string_view state, std::string_view kind, const Instruction* instruction, double amount);
     std::optional<std::size_t> position_of(std::optional<std::int64_t> id) const;
 
     std::vector<Instruction> instructions_;
+    std::vector<Link> links_;
     std::map<std::string_view, std::map<std::string_view, Account>> ledger_;
     double cycles_ = 0;
     double waves_ = absent_number;

@@ -82,16 +82,6 @@ Summaries::Summaries()
                      {"unit", Type::text},
                      {"basis", Type::text},
                      {"detail", Type::text}}),
-      lines_("lines", {{"launch", Type::int64},
-                       {"file", Type::text},
-                       {"line", Type::int64, "id"},
-                       {"text", Type::text},
-                       {"hits", Type::real, "", "measured"},
-                       {"latency", Type::real, "cycle", "measured"},
-                       {"stall", Type::real, "cycle", "measured"},
-                       {"idle", Type::real, "cycle", "measured"},
-                       {"waited_for", Type::real, "cycle", "derived"},
-                       {"cost", Type::real, "share", "derived"}}),
       loops_("loops", {{"launch", Type::int64},
                        {"first", Type::int32, "id"},
                        {"last", Type::int32, "id"},
@@ -123,14 +113,13 @@ Summaries::Summaries()
 
 void Summaries::add(std::int64_t launch, const Profile& profile, const Busy& busy) {
     add_tree(launch, profile);
-    add_lines(launch, profile);
     add_loops(launch, profile);
     add_waits(launch, profile);
     add_counters(launch, profile, busy);
 }
 
 void Summaries::append_to(Context& context) {
-    for (Rows* rows : {&tree_, &lines_, &loops_, &awaited_, &counters_, &resources_}) {
+    for (Rows* rows : {&tree_, &loops_, &awaited_, &counters_, &resources_}) {
         context.append(*rows);
     }
 }
@@ -156,35 +145,15 @@ void Summaries::add_tree(std::int64_t launch, const Profile& profile) {
         tree_.add(launch, state, "wave_cycles", label, total.cycles / profile.cycles(), "share", "measured");
         const auto& accounts = profile.ledger().at(state);
         for (const auto& [kind, account] : largest_first({accounts.begin(), accounts.end()})) {
-            const Instruction* top = account.blame().instruction;
+            const Instruction* top = account.heaviest;
             const bool charged = state == "waiting" && top != nullptr && top->waited_for > 0;
             const char* charged_basis = profile.waits_are_assumed() ? "assumed" : "derived";
-            const std::string detail = top == nullptr ? "" : "most: " + (top->line ? source_of(*top) : top->describe());
+            const std::string detail =
+                top == nullptr ? "" : "most: " + (top->line && !top->vague ? source_of(*top) : top->describe());
             tree_.add(launch, fmt::format("{}.{}", state, to_lower(kind)), state, label_of(kind),
                       account.cycles / profile.cycles(), "share", charged ? charged_basis : "measured",
                       unless_empty(detail));
         }
-    }
-}
-
-void Summaries::add_lines(std::int64_t launch, const Profile& profile) {
-    struct Sums {
-        std::string_view text;
-        double hits = 0, latency = 0, stall = 0, idle = 0, waited_for = 0, cost = 0;
-    };
-    std::map<std::pair<std::string_view, std::optional<std::int64_t>>, Sums> lines;
-    for (const Instruction& own : profile.instructions()) {
-        if (!own.file.empty()) {
-            Sums& line = lines[{own.file, own.line}];
-            line = {own.source_text,        line.hits + own.hits, line.latency + own.latency,
-                    line.stall + own.stall, line.idle + own.idle, line.waited_for + own.waited_for,
-                    line.cost + own.cost()};
-        }
-    }
-    const auto if_known = [&](double value) { return profile.has_stalls() ? value : absent_number; };
-    for (const auto& [place, line] : lines) {
-        lines_.add(launch, place.first, place.second, unless_empty(line.text), line.hits, line.latency,
-                   if_known(line.stall), if_known(line.idle), line.waited_for, line.cost / profile.cycles());
     }
 }
 

@@ -14,13 +14,11 @@ public:
 
 private:
     void add_tree(std::int64_t launch, const Profile& profile);
-    void add_lines(std::int64_t launch, const Profile& profile);
     void add_loops(std::int64_t launch, const Profile& profile);
     void add_waits(std::int64_t launch, const Profile& profile);
     void add_counters(std::int64_t launch, const Profile& profile, const Busy& busy);
 
     Rows tree_;
-    Rows lines_;
     Rows loops_;
     Rows awaited_;
     Rows counters_;

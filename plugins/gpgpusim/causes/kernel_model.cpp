@@ -34,8 +34,8 @@ void read_counters(KernelModel& model, const Figures& counters, std::size_t row)
         threads += issues * active;
     }
     model.thread_share = threads / (model.instructions * warp_threads);
-    model.slots = model.instructions + counter("Stall") + counter("W0_Idle") + counter("W0_Scoreboard");
-    model.scoreboard_share = counter("W0_Scoreboard") / model.slots;
+    model.scoreboard_slots = counter("W0_Scoreboard");
+    model.idle_slots = counter("W0_Idle");
     // Where the L1 is off, every transaction is a request to memory.
     model.transactions = std::max(counter("gpgpu_n_mem_read_global") + counter("gpgpu_n_mem_write_global"),
                                   counter("L1D_total_cache_accesses"));
@@ -43,8 +43,6 @@ void read_counters(KernelModel& model, const Figures& counters, std::size_t row)
     model.shared_threads = counter("gpgpu_n_shmem_insn");
     model.conflict_cycles = counter("gpgpu_stall_shd_mem[s_mem][bk_conf]");
     model.stall_cycles = counter("gpgpu_n_stall_shd_mem");
-    model.global_stall_cycles =
-        model.stall_cycles - model.conflict_cycles - or_zero(counter("gpgpu_stall_shd_mem[c_mem][resource_stall]"));
     model.dram_share = counter("DRAM.bw_util");
     model.dram_reads = counter("DRAM.n_rd") + or_zero(counter("DRAM.n_rd_L2_A"));
     model.dram_writes = counter("DRAM.n_write") + or_zero(counter("DRAM.n_wr_bk"));
@@ -52,12 +50,13 @@ void read_counters(KernelModel& model, const Figures& counters, std::size_t row)
 
 } // namespace
 
-Machine::Machine(const Table& options) {
+Machine::Machine(const Table& options, std::int64_t run) {
+    const Column runs = options["run"];
     const Column names = options["name"];
     const Column values = options["value"];
     const auto option = [&](std::string_view name) {
         for (std::size_t row = 0; row < options.rows(); ++row) {
-            if (names.text(row) == name) {
+            if (names.text(row) == name && runs.integer(row).value_or(0) == run) {
                 return parse_number(split(values.text(row), ':').front()).value_or(absent_number);
             }
         }
@@ -88,29 +87,18 @@ std::vector<KernelModel> kernel_models(const Context& context) {
     std::vector<KernelModel> models(launches.rows());
     for (std::size_t row = 0; row < models.size(); ++row) {
         KernelModel& model = models[row];
-        model = {static_cast<std::int64_t>(shape.at(row, "launch")), kernel.string(row), shape.at(row, "duration_ns"),
-                 shape.at(row, "cycles"), shape.at(row, "blocks")};
+        model = {static_cast<std::int64_t>(shape.at(row, "launch")),
+                 kernel.string(row),
+                 shape.at(row, "duration_ns"),
+                 shape.at(row, "cycles"),
+                 shape.at(row, "blocks"),
+                 shape.at(row, "block_threads"),
+                 launches["run"].integer(row).value_or(0)};
         if (counters.at(row, "gpu_tot_sim_insn") == counters.at(row, "gpu_sim_insn")) {
             read_counters(model, counters, row);
         }
     }
     return models;
-}
-
-double speedup_of(const Saving& saving, const KernelModel& model, const Machine& machine) {
-    constexpr double reachable = 0.88; // of any unit's peak
-    const double busiest =
-        model.blocks > 0 ? std::ceil(model.blocks / machine.cores) / model.blocks : 1 / machine.cores;
-    const double shed = busiest * (saving.load_store_cycles + (saving.issue_slots / machine.schedulers));
-    const double issue = busiest * (model.instructions - saving.issue_slots) / machine.schedulers;
-    const double load_store = busiest * (model.load_store_cycles() - saving.load_store_cycles);
-    const double dram_bytes = (model.dram_reads + model.dram_writes) * machine.dram_request_bytes;
-    const double dram = model.dram_share * model.cycles * std::fmin(1, saving.needed_bytes / dram_bytes);
-    const double limit = machine.launch_latency + (std::fmax(std::fmax(issue, load_store), dram) / reachable);
-    if (is_absent(shed + limit + model.cycles) || limit <= 0) {
-        return absent_number;
-    }
-    return std::max(1.0, model.cycles / std::max(model.cycles - shed, limit));
 }
 
 } // namespace stallscope::gpgpusim

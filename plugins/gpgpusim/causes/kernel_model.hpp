@@ -1,4 +1,4 @@
-// A simulated launch's own figures, and what taking some work away would do to its time.
+// The simulated machine, and each launch's own figures.
 #pragma once
 
 #include <stallscope/context.hpp>
@@ -13,7 +13,8 @@ inline constexpr double widest_access = 16;
 
 /// From the simulator's options. Absent without its standard output.
 struct Machine {
-    explicit Machine(const Table& options);
+    /// `run` counts the logs that were joined into one input.
+    Machine(const Table& options, std::int64_t run);
 
     double cores = absent_number;
     double schedulers = absent_number; ///< per core
@@ -30,16 +31,17 @@ struct KernelModel {
     double duration_ns = absent_number;
     double cycles = absent_number;
     double blocks = absent_number;
+    double block_threads = absent_number;
+    std::int64_t run = 0;
 
     double instructions = absent_number; ///< of warps
     double thread_share = absent_number;
-    double slots = absent_number;            ///< of the warp schedulers
-    double scoreboard_share = absent_number; ///< of the scheduler slots
+    double scoreboard_slots = absent_number; ///< of the warp schedulers
+    double idle_slots = absent_number;
     double transactions = absent_number;
     double memory_threads = absent_number; ///< global and local accesses, counted by thread
     double shared_threads = absent_number;
     double conflict_cycles = absent_number;
-    double global_stall_cycles = absent_number;
     double stall_cycles = absent_number; ///< of the load-store units, for any reason
     double dram_share = absent_number;
     double dram_reads = absent_number;
@@ -50,15 +52,5 @@ struct KernelModel {
 };
 
 std::vector<KernelModel> kernel_models(const Context& context);
-
-/// Work that a fix takes away, summed over cores.
-struct Saving {
-    double load_store_cycles = 0;
-    double issue_slots = 0;
-    double needed_bytes = absent_number; ///< the most that DRAM would have to move afterwards
-};
-
-/// The busiest core sheds its part of the saving, until it meets the issue, load-store or DRAM limit.
-double speedup_of(const Saving& saving, const KernelModel& model, const Machine& machine);
 
 } // namespace stallscope::gpgpusim

@@ -169,7 +169,7 @@ void add_instructions(Context& context) {
     copy_column(rows, {"samples", Type::int32, "", "measured"}, table["samples"]);
     add_transactions(rows, table);
     add_stalls(rows, table);
-    context.append(rows.describe("listing", "sass"));
+    context.append(std::move(rows.describe("listing", "sass")));
 }
 
 void add_code(Context& context) {

@@ -57,7 +57,8 @@ public:
 private:
     void parse_line(std::string_view line) {
         if (line.starts_with("; ")) {
-            if (const amd::SourceLine source = amd::own_source(line.substr(2)); source.line && !contains(source.file, ";")) {
+            if (const amd::SourceLine source = amd::own_source(line.substr(2));
+                source.line && !contains(source.file, ";")) {
                 source_ = line.substr(2);
             }
         } else if (const auto address = disassembled_address(line)) {

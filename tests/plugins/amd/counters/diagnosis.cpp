@@ -106,8 +106,21 @@ BOOST_FIXTURE_TEST_CASE(pc_samples_give_lines_and_causes, Scratch) {
     const Node finding = top_finding(sampled, "0");
     BOOST_TEST(finding["cause"].text() == "barrier-wait");
     BOOST_TEST(finding["line"].integer() == 20);
-    BOOST_TEST(finding["evidence"].text().ends_with("Line 20: waves wait there in 3 of the kernel's 4 PC samples."));
+    BOOST_TEST(finding["evidence"].text().starts_with("Waves wait at barriers 75% of the time."));
     BOOST_TEST(!finding["speedup"]);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_inlined_sample_goes_to_the_innermost_frame_of_the_user, Scratch) {
+    const Results sampled =
+        results_of({"analyze", write("1_pc_sampling_host_trap.csv",
+                                     R"csv(Sample_Timestamp,Dispatch_Id,Instruction,Instruction_Comment
+1,1,s_waitcnt vmcnt(0),/app/helpers.h:7 -> /app/k.hip:40
+2,1,s_waitcnt vmcnt(0),/opt/rocm/include/hip/x.h:99 -> /app/k.hip:12
+3,1,s_waitcnt vmcnt(0),/app/k.hip:12
+)csv")});
+    BOOST_TEST(sampled.row("lines", {{"file", "/app/helpers.h"}, {"line", "7"}})["samples"].integer() == 1);
+    BOOST_TEST(sampled.row("lines", {{"file", "/app/k.hip"}, {"line", "12"}})["samples"].integer() == 2);
+    BOOST_TEST(top_finding(sampled, "0")["evidence"].text().ends_with("Line 12: waves wait here."));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -189,6 +189,7 @@ BOOST_AUTO_TEST_CASE(captures_show_their_known_limits, *needs_corpus()) {
             .at(0)["cause"]
             .string();
     };
+    BOOST_TEST(first_cause("gfx942_gemm_hip") == "at-limit"); // its barriers are a ping-pong schedule
     BOOST_TEST(first_cause("gfx942_gemm_spills") == "local-memory");
     BOOST_TEST(first_cause("gfx950_preshuffle_gemm_v2") == "memory-latency");
 }

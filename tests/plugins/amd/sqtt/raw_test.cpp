@@ -95,7 +95,8 @@ BOOST_AUTO_TEST_CASE(gfx9_stalls_barriers_and_messages) {
 BOOST_AUTO_TEST_CASE(a_barrier_after_a_gap_starts_at_its_own_issue) {
     Gfx9Stream stream(base + 0x100);
     stream.wave(0, 0, 100).run({lds}).idle(4).run({message}).wait(68).end();
-    const Results results = decode(stream.bytes(), address_table({"ds_write_b128 v0, v[2:5]", "s_barrier", "s_endpgm"}));
+    const Results results =
+        decode(stream.bytes(), address_table({"ds_write_b128 v0, v[2:5]", "s_barrier", "s_endpgm"}));
     BOOST_TEST(cells(results.rows("instructions", {{"kind", "barrier"}}), {"latency", "stall", "idle"}) == "72,72,4");
 }
 

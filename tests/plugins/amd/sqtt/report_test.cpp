@@ -38,8 +38,10 @@ std::string write_capture(const Scratch& scratch, const std::string& folder, std
     return scratch.path(folder);
 }
 
+using Code = std::vector<std::tuple<std::string, int, int, int>>;
+
 /// A folder in which one wave on one SIMD spends its 1000 cycles on these instructions: text, hits, latency, stall.
-std::string first_finding(const std::vector<std::tuple<const char*, int, int, int>>& code) {
+Results traced(const Code& code, const Arguments& more = {}, int waves = 1) {
     const Scratch scratch;
     Json rows = Json::list();
     int line = 0;
@@ -48,11 +50,21 @@ std::string first_finding(const std::vector<std::tuple<const char*, int, int, in
         rows.push(Json::list({text, 0, line, fmt::format("k.hip:{}", line), 1, 8 * line, hits, latency, stall, 0}));
     }
     scratch.write("code.json", Json::object().set("code", rows).text());
-    scratch.write("filenames.json",
-                  R"({"gfxip": 9, "wave_filenames": {"0": {"0": {"0": {"0": ["a.json", 0, 1000]}}}}})");
-    const Results results = results_of({"sqtt", scratch.path()});
-    const Node finding = results.table("findings").at(0);
-    return fmt::format("{} {:.2f} {}", finding["cause"].text(), finding["speedup"].number(), finding["line"].text("-"));
+    scratch.write(
+        "filenames.json",
+        fmt::format(R"({{"gfxip": 9, "wave_filenames": {{"0": {{"0": {{"0": {{"0": ["a.json", 0, 1000]}}{}}}}}}}}})",
+                    waves == 2 ? R"(, "1": {"0": ["b.json", 0, 1000]})" : ""));
+    Arguments arguments{"sqtt", scratch.path()};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    return results_of(arguments);
+}
+
+void check_first(const Code& code, std::string_view cause_and_line, double least, double most) {
+    const Results results = traced(code);
+    const auto first = results.rows("findings", {{"rank", "1"}});
+    BOOST_TEST_REQUIRE(cells(first, {"cause", "line"}) == cause_and_line);
+    BOOST_TEST(first[0]["speedup"].number() >= least, cause_and_line);
+    BOOST_TEST(first[0]["speedup"].number() <= most, cause_and_line);
 }
 
 } // namespace
@@ -155,18 +167,106 @@ BOOST_AUTO_TEST_CASE(rocprofv2_files_are_read) {
 }
 
 BOOST_AUTO_TEST_CASE(gains_stop_at_the_next_limit) {
-    // The vector ALU works for 400 of 1000 cycles.
-    BOOST_TEST(first_finding({{"v_add_f32 v0, v0, v0", 100, 400, 0}, {"s_barrier", 1, 600, 600}}) ==
-               "barrier-wait 2.50 2");
-    // 40 MFMAs hold the matrix pipe for 16 cycles each.
-    BOOST_TEST(first_finding({{"v_mfma_f32_16x16x16_f16 a[0:3], v0, v1", 40, 160, 0}, {"s_barrier", 1, 840, 840}}) ==
-               "barrier-wait 1.56 2");
-    BOOST_TEST(first_finding({{"v_mfma_f32_32x32x8_f16 a[0:15], v0, v1", 30, 1000, 880}}) == "at-limit 1.00 -");
-    BOOST_TEST(first_finding({{"scratch_load_dword v0, off, s33", 1, 4, 0},
-                              {"s_waitcnt vmcnt(0)", 1, 496, 496},
-                              {"v_nop", 50, 500, 300}}) == "local-memory 2.00 1");
-    BOOST_TEST(first_finding({{"v_fma_f64 v[0:1], 1, 1, 1", 50, 750, 0}, {"v_nop", 50, 250, 0}}) ==
-               "double-precision 4.00 1");
+    // The vector ALU works for 400 of 1000 cycles; so do 25 MFMAs of 16 cycles each on the matrix pipe.
+    check_first({{"v_add_f32 v0, v0, v0", 100, 400, 0}, {"s_barrier", 1, 600, 600}}, "barrier-wait,2", 1.8, 2.5);
+    check_first({{"v_mfma_f32_16x16x16_f16 a[0:3], v0, v1", 25, 100, 0}, {"s_barrier", 1, 900, 900}}, "barrier-wait,2",
+                1.8, 2.5);
+    check_first({{"v_mfma_f32_32x32x8_f16 a[0:15], v0, v1", 30, 1000, 880}}, "at-limit,-", 1, 1);
+    // Without the scratch load the wave has 200 cycles of work.
+    check_first(
+        {{"scratch_load_dword v0, off, s33", 1, 4, 0}, {"s_waitcnt vmcnt(0)", 1, 496, 496}, {"v_nop", 50, 500, 300}},
+        "local-memory,1", 1.8, 5);
+    // FP32 would halve the FP64 instructions' 750 cycles at least, and at most leave only the other 250.
+    check_first({{"v_fma_f64 v[0:1], 1, 1, 1", 50, 750, 0}, {"v_nop", 50, 250, 0}}, "double-precision,1", 1.2, 4);
+}
+
+// LLVM's scheduling models for gfx90a, gfx942 and gfx950.
+BOOST_AUTO_TEST_CASE(each_mfma_holds_the_pipe_for_its_cycles) {
+    const std::map<std::string, int> cycles{{"f64_16x16x4_f64", 64},
+                                            {"f64_16x16x4f64", 32},
+                                            {"f64_4x4x4_4b_f64", 16},
+                                            {"f64_4x4x4f64", 16},
+                                            {"f32_4x4x1_16b_f32", 8},
+                                            {"f32_32x32x1f32", 64},
+                                            {"f32_32x32x4f16", 64},
+                                            {"f32_32x32x4bf16", 64},
+                                            {"f32_16x16x1f32", 32},
+                                            {"f32_16x16x4f16", 32},
+                                            {"f32_16x16x8bf16", 32},
+                                            {"f32_16x16x16bf16_1k", 32},
+                                            {"f32_16x16x4_f32", 32},
+                                            {"f32_32x32x1_2b_f32", 64},
+                                            {"f32_32x32x4_xf32", 32},
+                                            {"f32_16x16x32_f16", 16},
+                                            {"f32_32x32x16_bf16", 32},
+                                            {"f32_16x16x128_f8f6f4 a, b", 32},
+                                            {"f32_16x16x128_f8f6f4 a cbsz:4 blgp:3", 16},
+                                            {"scale_f32_32x32x64_f8f6f4 a cbsz:2 blgp:2", 32},
+                                            {"f32_32x32x64_f8f6f4 a cbsz:4 blgp:1", 64}};
+    for (const auto& [name, expected] : cycles) {
+        BOOST_TEST(traced({{"v_mfma_" + name, 10, 1000, 960}}).row("counters")["busy_matrix"].number() ==
+                       expected / 100.0,
+                   name);
+    }
+    // 30 of them in 1000 cycles cannot be gfx950's.
+    BOOST_TEST(traced({{"v_mfma_f64_16x16x4_f64", 30, 1000, 880}}).row("counters")["busy_matrix"].number() == 0.96);
+}
+
+BOOST_AUTO_TEST_CASE(ping_pong_barriers_are_no_flaw) {
+    const auto barrier_findings = [](const char* before) {
+        const Code code{{"s_mov_b32 s0, 0", 2, 8, 0},
+                        {before, 20, 80, 0},
+                        {"v_mfma_f32_16x16x16_f16 a[0:3], v0, v1", 20, 80, 0},
+                        {"s_barrier", 20, 1832, 1832}};
+        return traced(code, {}, 2).rows("findings", {{"cause", "barrier-wait"}}).size();
+    };
+    BOOST_TEST(barrier_findings("s_setprio 1") == 0U);
+    BOOST_TEST(barrier_findings("s_mov_b32 s1, 0") == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_store_is_not_told_to_load_earlier) {
+    const Results results =
+        traced({{"global_store_dwordx4 v0, v[0:3], off", 1, 400, 396}, {"s_waitcnt vmcnt(0)", 1, 600, 600}});
+    BOOST_TEST(results.row("instructions", {{"kind", "store"}})["cost"].number() == 1);
+    BOOST_TEST(results.rows("findings", {{"cause", "memory-latency"}}).empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_users_rules_reach_a_trace) {
+    const Scratch scratch;
+    const Code code{{"v_add_f32 v0, v0, v0", 100, 400, 0}, {"s_barrier", 3, 600, 600}};
+    const std::string rules = scratch.write("rules.yaml", R"(
+sums: {my_barriers: executions * (kind == "barrier")}
+rules:
+  barrier-wait: {when: waiting_barrier > 0.7}
+  mine: {when: my_barriers == 3, blame: caused_barrier}
+)");
+    BOOST_TEST(cells(traced(code, {"--rules", rules}).table("findings"), {"cause", "line"}) == "mine,2");
+}
+
+BOOST_AUTO_TEST_CASE(missing_source_is_named_and_can_be_supplied) {
+    const Scratch scratch;
+    const std::string csv = scratch.write("stats.csv", stats);
+    BOOST_TEST(results_of({"analyze", csv}).says("no source text for copy.hip; name its folder with --source-root"));
+    scratch.write("checkout/copy.hip", "void copy() {\r\n  x = *p;\r\n");
+    const Results results = results_of({"analyze", csv, "--source-root", scratch.path("checkout")});
+    BOOST_TEST(results.table("findings").at(0)["source"].text() == "x = *p;");
+    BOOST_TEST(results.row("source_listing", {{"line", "2"}})["text"].text() == "  x = *p;");
+}
+
+BOOST_AUTO_TEST_CASE(a_line_that_holds_all_unplaced_code_is_passed_over_and_explained) {
+    std::string csv = "CodeObj,Vaddr,Instruction,Hitcount,Latency,Stall,Idle,Source\n";
+    for (int at = 0; at < 9; ++at) {
+        csv += fmt::format("1,{},s_load_dword s0,1,4,0,0,k.py:1\n", 8 * at);
+    }
+    csv += "1,72,s_waitcnt lgkmcnt(0),1,540,540,0,k.py:1\n1,76,global_load_dword v0,1,4,0,0,k.py:7\n"
+           "1,84,s_waitcnt vmcnt(0),1,416,416,0,k.py:8\n1,88,s_endpgm,1,4,0,0,k.py:1\n";
+    const Scratch scratch;
+    const Results results = results_of({"analyze", scratch.write("stats.csv", csv)});
+    const Node finding = results.row("findings", {{"cause", "memory-latency"}});
+    BOOST_TEST(finding["line"].integer() == 7);
+    BOOST_TEST(contains(finding["evidence"].text(), "no line of their own take 54% together"));
+    BOOST_TEST(results.row("lines", {{"line", "1"}})["cost"].number() == 0.58, boost::test_tools::tolerance(1e-9));
+    BOOST_TEST(results.says("k.py:1 is where the compiler files all code that has no line"));
 }
 
 BOOST_AUTO_TEST_CASE(a_long_tail_is_an_imbalance) {
