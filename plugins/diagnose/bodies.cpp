@@ -123,6 +123,12 @@ double trip_factor(const std::vector<double>& runs_by_loops, double total) {
 
 } // namespace
 
+std::vector<Column> stall_columns(const Table& table) {
+    std::vector<Column> columns = table.columns();
+    std::erase_if(columns, [](const Column& column) { return !column.name().starts_with(stall_prefix); });
+    return columns;
+}
+
 Bodies::Bodies(const Context& context, const Table& quantities)
     : code(context.table("code")), instructions(context.table("instructions")),
       dependencies(context.table("dependencies")), of_row(quantities.rows(), no_row) {

@@ -8,6 +8,11 @@ namespace stallscope::diagnose {
 /// Past the end of any table, so that every cell there is absent.
 inline constexpr std::size_t no_row = std::numeric_limits<std::size_t>::max();
 
+inline constexpr std::string_view stall_prefix = "stall_";
+
+/// The columns `stall_KIND`.
+std::vector<Column> stall_columns(const Table& table);
+
 /// One instruction of a launch.
 struct Site {
     std::size_t code = no_row;

@@ -10,10 +10,10 @@
 namespace stallscope::diagnose {
 namespace {
 
-using Launch = std::optional<std::int64_t>;
+using LaunchNumber = std::optional<std::int64_t>;
 
 void add_missing_quantities(Context& context) {
-    std::unordered_set<Launch> seen{std::nullopt};
+    std::unordered_set<LaunchNumber> seen{std::nullopt};
     const Column stated = context.table("quantities")["launch"];
     for (std::size_t row = 0; row < stated.size(); ++row) {
         seen.insert(stated.integer(row));
@@ -39,16 +39,11 @@ void add_sampled_stalls(Context& context) {
     constexpr double many_samples = 100;
     const Table quantities = context.table("quantities");
     const Table instructions = context.table("instructions");
-    const auto stalls_of = [](const Table& table) {
-        std::vector<Column> columns = table.columns();
-        std::erase_if(columns, [](const Column& column) { return !column.name().starts_with("stall_"); });
-        return columns;
-    };
-    const std::vector<Column> stated = stalls_of(quantities);
-    const std::vector<Column> sampled = stalls_of(instructions);
+    const std::vector<Column> stated = stall_columns(quantities);
+    const std::vector<Column> sampled = stall_columns(instructions);
     const Column barriers = quantities["stall_barrier"];
     const Column own_launch = quantities["launch"];
-    std::unordered_map<Launch, std::vector<double>> sums;
+    std::unordered_map<LaunchNumber, std::vector<double>> sums;
     for (std::size_t row = 0; row < quantities.rows() && !sampled.empty(); ++row) {
         if (!barriers.has(row)) {
             sums.emplace(own_launch.integer(row), sampled.size());

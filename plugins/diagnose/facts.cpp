@@ -6,7 +6,6 @@ namespace stallscope::diagnose {
 namespace {
 
 constexpr std::string_view busy_prefix = "busy_";
-constexpr std::string_view stall_prefix = "stall_";
 constexpr std::string_view waiting_prefix = "waiting_";
 
 } // namespace

@@ -127,7 +127,7 @@ Rows summed_lines(const Context& context, const RowsByLine& groups, SourceTexts&
         }
     }
     for (const Column& figure : context.table("instructions").columns()) {
-        if (!figure.is_text() && !figure.basis().empty() && !figure.name().starts_with("stall_")) {
+        if (!figure.is_text() && !figure.basis().empty() && !figure.name().starts_with(stall_prefix)) {
             ColumnBuilder& sums = lines.column(
                 {std::string(figure.name()), Type::real, std::string(figure.unit()), std::string(figure.basis())});
             for (const auto* rows : members) {
@@ -142,9 +142,7 @@ Rows summed_lines(const Context& context, const RowsByLine& groups, SourceTexts&
 /// The lines that have instructions, and the few between them that have none.
 Rows source_listing(const Table& instructions, const RowsByLine& groups, SourceTexts& sources) {
     constexpr std::int64_t widest_gap = 30;
-    constexpr std::string_view prefix = "stall_";
-    std::vector<Column> stalls = instructions.columns();
-    std::erase_if(stalls, [&](const Column& column) { return !column.name().starts_with(prefix); });
+    const std::vector<Column> stalls = stall_columns(instructions);
     const Column cost = instructions["cost"];
     const Column hits = instructions["hits"];
     Rows listing = line_rows("source_listing");
@@ -170,7 +168,7 @@ Rows source_listing(const Table& instructions, const RowsByLine& groups, SourceT
         for (const Column& stall : stalls) {
             if (const double time = sum_over(stall, rows); time > most) {
                 most = time;
-                main_stall = stall.name().substr(prefix.size());
+                main_stall = stall.name().substr(stall_prefix.size());
             }
         }
         listing.add(line.launch, line.file, line.number, sources.at(line.file, line.number), sum_over(cost, rows),

@@ -3,7 +3,6 @@
 namespace stallscope::diagnose {
 namespace {
 
-constexpr std::string_view stall_prefix = "stall_";
 constexpr std::string_view caused_prefix = "caused_";
 constexpr std::string_view launch_prefix = "launch_";
 

@@ -171,7 +171,6 @@ void Evidence::add_quantities(const Profile& profile, const Busy& busy) {
 }
 
 void Evidence::append_to(Context& context) {
-    const Json keys = Json::list({"code"});
     for (std::size_t column = 0; column < stalls_.column_count(); ++column) {
         stalls_[column].resize(context.table("instructions").rows());
     }
@@ -180,9 +179,7 @@ void Evidence::append_to(Context& context) {
     }
     if (code_.size() != 0) {
         context.set_columns(keys_);
-        keys_.clear();
-        context.append(keys_.describe("keys", keys));
-        context.append(code_.describe("keys", keys));
+        context.append(code_);
         context.append(dependencies_);
     }
     context.append(quantities_.describe("machine", Json::list({"amd", "amd/sqtt"})));

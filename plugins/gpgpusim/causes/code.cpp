@@ -198,7 +198,7 @@ std::map<std::string, KernelCode> add_code(Context& context, const Machine& mach
     CodeWriter writer(context.table("ptx_lines"), machine);
     std::map<std::string, KernelCode> kernels = writer.write();
     if (!kernels.empty()) {
-        context.append(writer.rows().describe("keys", Json::list({"code"})));
+        context.append(writer.rows());
     }
     return kernels;
 }

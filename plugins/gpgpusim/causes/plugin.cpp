@@ -123,8 +123,6 @@ public:
         }
         if (!codes.empty()) {
             context.set_columns(keys);
-            keys.clear();
-            context.append(keys.describe("keys", Json::list({"code"})));
         }
         if (quantities.size() != 0) {
             context.append(quantities.describe("machine", "gpgpusim"));
