@@ -1,11 +1,17 @@
 // Telling a misspelt name from one of a plugin's own.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace stallscope::host {
+
+inline bool lists(const std::vector<std::string>& names, std::string_view name) {
+    return std::ranges::find(names, name) != names.end();
+}
 
 /// How ready to take one name for a slip of another.
 enum class Suspicion : std::uint8_t {

@@ -14,10 +14,6 @@ namespace {
 
 using schema::Role;
 
-bool lists(const std::vector<std::string>& names, std::string_view name) {
-    return std::ranges::find(names, name) != names.end();
-}
-
 /// Units that measure different things clash only if `strictly`: where the data names the columns, each
 /// profiler has its own way to count, say, a stall.
 bool clashes(std::string_view a, std::string_view b, bool strictly) {

@@ -33,8 +33,6 @@ Names members_of(const schema::KeyInfo& key) {
     return {members.begin(), members.end()};
 }
 
-bool lists(const Names& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
-
 const schema::KindInfo& kind_of(const Node& view) {
     const std::string_view name = view["kind"].text();
     const schema::KindInfo* kind = schema::find(schema::kinds, name);

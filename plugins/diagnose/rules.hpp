@@ -1,7 +1,7 @@
 // The rule files of configs/rules, parsed. docs/diagnosis.md describes their keys.
 #pragma once
 
-#include <stallscope/formulas.hpp>
+#include <stallscope/internal/formulas.hpp>
 
 namespace stallscope::diagnose {
 

@@ -3,7 +3,7 @@
 
 #include "bodies.hpp"
 
-#include <stallscope/formulas.hpp>
+#include <stallscope/internal/formulas.hpp>
 
 #include <deque>
 #include <set>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <stallscope/context.hpp>
-#include <stallscope/formulas.hpp>
+#include <stallscope/internal/formulas.hpp>
 
 #include <list>
 

@@ -1,6 +1,6 @@
 #include "kernel_name.hpp"
 
-#include <stallscope/symbols.hpp>
+#include <stallscope/internal/kernel_names.hpp>
 
 #include <array>
 
@@ -42,28 +42,13 @@ bool names_an_operation(const KernelName& name) {
 } // namespace
 
 KernelName::KernelName(const std::string& name) {
-    const std::string plain = replace_all(demangled(name).value_or(name), "(anonymous namespace)::", "");
-    std::string parameters;
-    std::string clone;
-    std::string* part = &bare;
-    std::size_t depth = 0;
-    for (const char c : std::string_view(plain).substr(plain.starts_with("void ") ? 5 : 0)) {
-        const bool opens = c == '<' || c == '(' || c == '[';
-        if (depth == 0) {
-            part = c == '<' ? &arguments : &bare;
-            part = c == '(' ? &parameters : part;
-            part = c == '[' ? &clone : part;
-        }
-        *part += c;
-        depth += opens ? 1 : 0;
-        depth -= depth > 0 && (c == '>' || c == ')' || c == ']') ? 1 : 0;
-    }
-    bare = std::string(trim(bare));
-    bare.resize(bare.size() - (bare.ends_with(".kd") ? 3 : 0));
+    const NameParts parts(name);
+    bare = parts.qualified;
+    arguments = parts.arguments;
     for_each_word(bare, true, [&](std::string_view word) { words.emplace_back(word); });
     for_each_word(arguments, false,
                   [&](std::string_view word) { (is_setting(word) ? settings : words).emplace_back(word); });
-    for_each_word(parameters, false, [&](std::string_view word) { settings.emplace_back(word); });
+    for_each_word(parts.parameters, false, [&](std::string_view word) { settings.emplace_back(word); });
     takes_operation = names_an_operation(*this);
 }
 

@@ -5,12 +5,10 @@
 namespace stallscope::mca {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 /// Of an element that x86 calls b, w, d or q, or AArch64 b, h, s or d; 0 for any other letter.
 int element_bytes(char letter, std::string_view letters) {
     const std::size_t at = letters.find(letter);
-    return at == none ? 0 : 1 << at;
+    return at == std::string_view::npos ? 0 : 1 << at;
 }
 
 struct Width {
@@ -26,8 +24,8 @@ Width x86_width(std::string_view mnemonic, std::string_view operands) {
         return std::ranges::any_of(parts, [&](std::string_view part) { return contains(mnemonic, part); });
     };
     if (mnemonic.starts_with("mov")) {
-        const bool is_whole =
-            has({"movap", "movup", "movdq", "movntp", "movntdq"}) && operands.find_first_of("([") != none;
+        const bool is_whole = has({"movap", "movup", "movdq", "movntp", "movntdq"}) &&
+                              operands.find_first_of("([") != std::string_view::npos;
         return {is_whole ? bytes / (mnemonic.ends_with("pd") ? 8 : 4) : 1, false};
     }
     // Scalar code uses these too, to clear, negate, choose and move.
@@ -50,11 +48,12 @@ Width aarch64_width(std::string_view mnemonic, std::string_view text) {
         return {4, false};
     }
     const std::size_t dot = text.find('.');
-    if (dot == none || mnemonic.starts_with("mov") || mnemonic.starts_with('b') || mnemonic.starts_with("orr")) {
+    if (dot == std::string_view::npos || mnemonic.starts_with("mov") || mnemonic.starts_with('b') ||
+        mnemonic.starts_with("orr")) {
         return {};
     }
     const std::size_t letter = text.find_first_not_of("0123456789", dot + 1);
-    const int size = letter == none ? 0 : element_bytes(text[letter], "bhsd");
+    const int size = letter == std::string_view::npos ? 0 : element_bytes(text[letter], "bhsd");
     if (size == 0 || text.substr(letter + 1).starts_with('[')) {
         return {};
     }

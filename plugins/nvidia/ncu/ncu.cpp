@@ -3,8 +3,8 @@
 #include "report.hpp"
 #include "text.hpp"
 
+#include <stallscope/internal/kernel_names.hpp>
 #include <stallscope/plugin.hpp>
-#include <stallscope/symbols.hpp>
 
 #include <numeric>
 #include <set>
@@ -18,21 +18,7 @@ bool is_report(Context& context, const std::string& path) {
     return start == report_magic;
 }
 
-/// "saxpy" of "void blas::saxpy<float>(int, float *)": pages differ in how much of a name they print.
-std::string function_name(const std::string& name) {
-    const std::string whole = demangled(name).value_or(name);
-    std::string_view kernel = whole;
-    for (const std::string_view anonymous : {"(anonymous namespace)::", "<unnamed>::"}) {
-        if (const std::size_t at = kernel.find(anonymous);
-            at <= kernel.find_first_of("(<") && at != std::string_view::npos) {
-            kernel.remove_prefix(at + anonymous.size());
-        }
-    }
-    kernel = kernel.substr(0, kernel.find_first_of("(<"));
-    return std::string(kernel.substr(kernel.find_last_of(" :") + 1));
-}
-
-std::string whole_name(const std::string& name) { return replace_all(demangled(name).value_or(name), " ", ""); }
+std::string function_name(const std::string& name) { return bare_name(name); }
 
 /// Whole names tell a template's instances apart, so they are used if the page has no others.
 auto naming_for(const std::vector<KernelCode>& kernels, const Profile& profile) {

@@ -1,7 +1,7 @@
 #include "code.hpp"
 
 #include <stallscope/input.hpp>
-#include <stallscope/source_roots.hpp>
+#include <stallscope/internal/source_roots.hpp>
 
 #include <fnmatch.h>
 

@@ -1,6 +1,6 @@
 #include "steps.hpp"
 
-#include <stallscope/formulas.hpp>
+#include <stallscope/internal/formulas.hpp>
 
 #include <set>
 

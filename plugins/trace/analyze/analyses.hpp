@@ -52,9 +52,4 @@ void write_summary_suspects(Context& context);
 /// After the merge: what each fix, on the timeline or inside a profiled kernel, saves of each trace's step.
 void write_fixes(Context& context);
 
-/// The function's name without namespaces, template arguments and parameters, which all tools spell alike.
-std::string bare_name(std::string_view kernel);
-/// The same with its template arguments, in one spelling for all tools.
-std::string instance_name(std::string_view kernel);
-
 } // namespace stallscope::trace

@@ -1,6 +1,8 @@
 // For each kernel that matters, the command that profiles a typical launch of it.
 #include "analyses.hpp"
 
+#include <stallscope/internal/kernel_names.hpp>
+
 #include <fmt/core.h>
 
 namespace stallscope::trace {

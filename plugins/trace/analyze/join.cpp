@@ -2,6 +2,7 @@
 #include "analyses.hpp"
 
 #include <stallscope/display.hpp>
+#include <stallscope/internal/kernel_names.hpp>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 // The analyzers of application traces; see docs/traces.md.
 #include "analyses.hpp"
 
+#include <stallscope/internal/kernel_names.hpp>
 #include <stallscope/plugin.hpp>
 
 #include <fmt/core.h>

@@ -47,6 +47,7 @@ export interface ViewKeys {
         value: string;
     };
     text?: string;
+    code?: boolean;
     tone?: string;
     code?: boolean;
     worthwhile?: number;
