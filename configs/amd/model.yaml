@@ -53,7 +53,10 @@ terms:
   # Where one direction alone fills HBM, the other cannot matter.
   one_way_load: COALESCE(dram_read_bytes, dram_write_bytes) / duration_ns / $hbmBandwidth
   impossible_load: 4
-  is_unsound: >-
+  # The times may come from a run of their own. Some captures count the cycles of one die only.
+  is_mistimed: COALESCE(counted_cycles < 0.25 * clock_cycles / $num_xcd, 0)
+  is_unsound: is_mistimed or is_impossible
+  is_impossible: >-
     COALESCE(dram_load, 0) >= impossible_load or
     COALESCE(TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles, 0) >= impossible_load or
     COALESCE(SQ_LDS_IDX_ACTIVE / cu_cycles, 0) >= impossible_load or
@@ -129,6 +132,12 @@ quantities:
     global_atomics: COALESCE(TA_FLAT_ATOMIC_WAVEFRONTS_sum + TA_BUFFER_ATOMIC_WAVEFRONTS_sum, TD_ATOMIC_WAVEFRONT_sum)
     global_atomic_passes: COALESCE(TCC_ATOMIC_sum, l2_atomics)
     shared_accesses: COALESCE(SQ_INSTS_LDS, LDSInsts * waves)
+    # No counter tells scratch accesses from others. Before MI300 they are the buffer instructions of a kernel that
+    # otherwise uses flat ones. Later, each word of scratch is taken to be written once and read once, two at a time.
+    local_accesses: >-
+      0 if scratch_bytes == 0 else
+      COALESCE(TA_BUFFER_WAVEFRONTS_sum if $line_bytes == 64 and TA_FLAT_WAVEFRONTS_sum > 0 and TA_BUFFER_WAVEFRONTS_sum > 0 else None,
+      MIN(waves * scratch_bytes / 4, 0.8 * global_accesses))
     shared_passes: COALESCE(SQ_LDS_IDX_ACTIVE, LdsUtil / 100 * cu_cycles)
     conflict_cycles: COALESCE(SQ_LDS_BANK_CONFLICT, conflict_share * cu_cycles)
     multiply_adds: 64 * (SQ_INSTS_VALU_FMA_F16 + SQ_INSTS_VALU_FMA_F32 + SQ_INSTS_VALU_FMA_F64)
@@ -164,6 +173,7 @@ quantities:
       MAX(1 / 64, COALESCE(1 - conflict_cycles / shared_passes, 1 / (1 + LdsBankConflict),
       1 - SQC_LDS_BANK_CONFLICT / SQC_LDS_IDX_ACTIVE, 1 - LDSBankConflict / 100 if is_radeon else None))
     conflict_share: MIN(1, COALESCE(SQ_LDS_BANK_CONFLICT / scheduler_cycles, None if is_radeon else LDSBankConflict / 100))
+    local_share: local_accesses / global_accesses
     misaligned_share: MIN(1, SQ_LDS_UNALIGNED_STALL / SQ_LDS_IDX_ACTIVE)
     l1_hit_rate: >-
       MAX(0, 1 - (TCP_TCC_READ_REQ_sum + TCP_TCC_WRITE_REQ_sum + COALESCE(l2_atomics, 0)) / TCP_TOTAL_CACHE_ACCESSES_sum)
@@ -176,9 +186,14 @@ quantities:
       MIN(1, COALESCE(SQ_ACTIVE_INST_SCA / scheduler_cycles, SQ_INST_CYCLES_SALU / scheduler_cycles, SALUBusy / 100,
       ScaPipeIssueUtil / 100))
     busy_tensor: MIN(1, COALESCE(SQ_VALU_MFMA_BUSY_CYCLES / (4 * scheduler_cycles), MfmaUtil / 100))
-    busy_shared: MIN(1, COALESCE(SQ_LDS_IDX_ACTIVE / scheduler_cycles, LdsUtil / 100, conflict_share / (1 - shared_efficiency)))
-    # The address unit also counts as busy while it waits for the cache, so the L1's own look-ups are the limit.
-    busy_l1: MIN(1, TCP_TOTAL_CACHE_ACCESSES_sum / cu_cycles)
+    busy_shared: >-
+      MIN(1, COALESCE(SQ_LDS_IDX_ACTIVE / scheduler_cycles, LdsUtil / 100, conflict_share / (1 - shared_efficiency),
+      conflict_share if conflict_share > 0.1 else None))
+    # The address unit also counts as busy while it waits for the cache, so the limit is the L1's own look-ups, with the
+    # cycles in which they conflict.
+    busy_l1: >-
+      MIN(1, (TCP_TOTAL_CACHE_ACCESSES_sum + COALESCE(TCP_READ_TAGCONFLICT_STALL_CYCLES_sum, 0) +
+      COALESCE(TCP_WRITE_TAGCONFLICT_STALL_CYCLES_sum, 0)) / cu_cycles)
     busy_l2: MIN(1, TCC_REQ_sum / (cycles * $total_l2_chan))
     busy_dram: MIN(1, COALESCE(dram_load, one_way_load if one_way_load > 0.7 and duration_ns > 0 else None))
     address_unit_busy: MIN(1, COALESCE(TA_TA_BUSY_sum / cu_cycles, MemUnitBusy / 100))
@@ -349,7 +364,11 @@ checks:
     message: >-
       {launches} have no tree. To collect it: rocprofv3 --pmc SQ_WAVE_CYCLES SQ_ACTIVE_INST_ANY SQ_WAIT_INST_ANY
       SQ_WAIT_ANY -- PROGRAM; for a whole diagnosis: rocprof-compute profile -n NAME -- PROGRAM
-  - when: is_unsound
+  - when: is_mistimed
+    message: >-
+      {launches} took over four times as long when they were timed as when they were counted, so only their time and
+      size were diagnosed
+  - when: is_impossible
     severity: warning
     message: >-
       {launches} count more work than the GPU can do in their time, so their counters are not sound. Only their time

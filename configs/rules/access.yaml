@@ -153,10 +153,16 @@ rules:
           Give the threads of a warp different banks: pad each row of the shared array by one access's width, swizzle the
           column index, or use consecutive rather than strided indices.
 
-  bank-conflicts-by-instruction:
+  # The cycles lost were counted, but not those that were needed.
+  bank-conflicts-by-cycles:
     cause: bank-conflicts
-    when: not shared_efficiency >= 0 and conflict_cycles > shared_accesses
-    evidence: "Each shared-memory instruction loses {conflict_cycles / shared_accesses:1} cycles to bank conflicts."
+    when: not shared_efficiency >= 0 and (conflict_share > 0.1 or conflict_cycles > shared_accesses)
+    work: {shared: 0.25}
+    lifetime: 1 - 0.75 * conflict_share
+    rough: 1 / (1 - 0.75 * conflict_share)
+    evidence:
+      - "Shared memory spends {conflict_share:%} of the launch in bank conflicts."
+      - "Each of its instructions loses {conflict_cycles / shared_accesses:1} cycles to them."
     advice: *spread_over_banks
 
   constant-access:

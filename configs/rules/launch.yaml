@@ -32,6 +32,22 @@ terms:
     (raised_warps / resident_warps * (resident_warps + 2 * warps_max) / (raised_warps + 2 * warps_max)) ** warp_return
 
 rules:
+  page-faults:
+    # Cold caches and a clock that is still rising cost a small factor, for microseconds. A fault costs tens of
+    # microseconds, in which the launch does the same work as later and no unit is busy.
+    when: >-
+      duration_ns > 5 * repeats_duration_ns and duration_ns - repeats_duration_ns > 200000 and not saturation > 0.3 and
+      not instructions > 2 * repeats_instructions and (instructions >= 0 or duration_ns > 20 * repeats_duration_ns)
+    alone: true
+    speedup: duration_ns / repeats_duration_ns
+    doubt: 0.1
+    evidence:
+      - "This first launch takes {duration_ns:ns}, and its repeats {repeats_duration_ns:ns}, so it probably touches its pages first."
+      - {when: instructions >= 0, text: "They execute as many instructions."}
+    advice: >-
+      Judge the kernel by a later launch. To spare this one, allocate on the device and copy, or prefetch managed memory
+      (cudaMemPrefetchAsync, hipMemPrefetchAsync); where the host and the GPU share memory, touch the pages beforehand.
+
   small-grid:
     when: is_small_grid and has_slack and (is_plain or crowding > 1.1) and not is_code_only
     # Smaller tiles fill the device, but each loads more for a result and its main loop stays as long.
@@ -39,7 +55,7 @@ rules:
     warps: refilled_gain
     # However finely the work is cut, a warp needs its first trip.
     least_latency: least_latency / SQRT(crowding) if is_tiled else first_trip_ns / duration_ns
-    rough: crowding
+    rough: 1 / (overhead + (1 - overhead) / crowding)
     symptom_of: [atomic-contention]
     blame: &most_time {weight: time, note: most of the time is spent here}
     evidence:

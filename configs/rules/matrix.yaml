@@ -27,7 +27,7 @@ terms:
 
 rules:
   tensor-cores-unused:
-    when: is_vector_product and tensor_is_exact
+    when: is_vector_product and tensor_is_exact and not tensor_advantage <= 1
     work:
       issue vector fp32 fp16 fp64 tensor integer load_store shared l1 l1_return: on_tensor_pipe
     waits:

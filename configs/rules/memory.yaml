@@ -24,7 +24,7 @@ rules:
   poor-reuse:
     when: >-
       not tensor_share >= tensor_roof and not global_loads <= shared_accesses and
-      (reuse > 6 and global_loads > 8 * grid_warps and not reused_loads < 0.3 * global_loads or
+      (reuse > 6 and COALESCE(global_loads, load_bytes / 16 / warp_threads) > 8 * grid_warps and not reused_loads < 0.3 * global_loads or
       is_code_only and reused_loads > 0.5 * global_loads and reused_loads > 16 * COALESCE(grid_warps, 1))
     # No instruction goes: a load from shared memory takes the place of each global one.
     work:
@@ -139,7 +139,7 @@ rules:
   memory-latency:
     when: >-
       has_slack and waiting_on_memory > 0.25 and waiting_memory > 0.15 and not tensor_share >= tensor_roof and
-      not is_too_short
+      not is_too_short and not global_loads < 0.1 * global_stores
     # Twice the loads in flight.
     waits: {memory: 0.5}
     least_latency: least_latency / 2

@@ -1,5 +1,7 @@
 #include "facts.hpp"
 
+#include "repeats.hpp"
+
 #include <stallscope/display.hpp>
 
 namespace stallscope::diagnose {
@@ -7,6 +9,7 @@ namespace {
 
 constexpr std::string_view busy_prefix = "busy_";
 constexpr std::string_view waiting_prefix = "waiting_";
+constexpr std::string_view repeats_prefix = "repeats_";
 
 } // namespace
 
@@ -105,6 +108,11 @@ Operand Facts::find_column(std::string_view name) {
     }
     if (name.starts_with(waiting_prefix)) {
         return waiting_share(name, name.substr(waiting_prefix.size()));
+    }
+    if (const Column figure = name.starts_with(repeats_prefix) ? quantities_[name.substr(repeats_prefix.size())] : Column()) {
+        ColumnBuilder& medians = derived_.column({std::string(name)});
+        medians.cells<double>() = median_of_repeats(others_.back(), quantities_, figure);
+        return medians.view();
     }
     for (const Table& table : others_) {
         if (table[name]) {

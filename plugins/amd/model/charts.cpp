@@ -33,7 +33,7 @@ public:
         }
     }
 
-    void add_kernel(const KernelGroup& group, std::size_t rank) {
+    void add_kernel(const KernelGroup& group) {
         constexpr double notable_share = 0.1;
         Scope scope(*names_, &group.rows);
         const double operations = scope.evaluate(model_["operations"]).number();
@@ -44,10 +44,7 @@ public:
         const double rate = group.total > 0 ? timed_operations / group.total * 1e9 : absent_number;
         for (const Node level : model_["levels"]) {
             const double bytes = scope.evaluate(level).number();
-            // A kernel's points lie on one horizontal line, so one label serves them all.
-            const std::string label = level.key() == "HBM" ? short_label(group.name, rank) : std::string();
-            points_.add(group.name, unless_empty(label), level.key(), bytes > 0 ? operations / bytes : absent_number,
-                        rate);
+            points_.add(group.name, level.key(), bytes > 0 ? operations / bytes : absent_number, rate);
         }
         has_arithmetic_ = has_arithmetic_ || rate > 0;
         for (const Node ceiling : model_["ceilings"]) {
@@ -81,7 +78,7 @@ public:
                                .set("order", 61)
                                .set("x", "intensity")
                                .set("y", "rate")
-                               .set("label", "label")
+                               .set("label", "kernel")
                                .set("series", "level")
                                .set("ceilings", "machine_ceilings"));
         }
@@ -110,7 +107,6 @@ private:
     bool has_arithmetic_ = false;
     Rows points_{"kernel_roofline",
                  {{"kernel", Type::text},
-                  {"label", Type::text},
                   {"level", Type::text},
                   {"intensity", Type::real, "op/byte", "derived"},
                   {"rate", Type::real, "op/s", "derived"},
@@ -190,7 +186,7 @@ void Charts::analyze(Context& context) {
                                   {"hit_rate", Type::real, "share", "derived"},
                                   {"input", Type::text}});
     for (std::size_t rank = 0; rank < std::min(groups.size(), most_kernels); ++rank) {
-        roofline.add_kernel(groups[rank], rank);
+        roofline.add_kernel(groups[rank]);
         add_channels(channels, names, groups[rank], rank);
     }
     roofline.finish();

@@ -81,7 +81,7 @@ bool is_picked(const Context& context, std::size_t position) {
 /// Narrows a view to the whole run or, where kernels have rows of their own, to the kernel being shown.
 View scoped(const Context& context, View view, Json where) {
     if (context.option("kernels").integer() > 0) {
-        return view.per_launch().set("where", where);
+        return view.set("scope", "kernel").set("where", where);
     }
     return view.per_input().set("where", where.set("kernel", Json()));
 }
@@ -204,7 +204,7 @@ void show_metrics(Context& context, const std::vector<PanelTable>& tables, const
             std::find(collected.begin(), collected.end(), std::to_string(table.id / 100)) != collected.end()) {
             View view = table_view(context, table).set("headline", !blocks.empty() && !is_compared);
             if (&table == &tables.front() && context.option("kernels").integer() > 0) {
-                view.set("note", "Panels cover all dispatches of this kernel, not only the launch shown.");
+                view.set("missing", "Only the busiest kernels have panels of their own: raise --top.");
             }
             context.show(view);
         }

@@ -217,6 +217,11 @@ BOOST_AUTO_TEST_CASE(the_first_rocprofs_times_and_counters_are_joined) {
     BOOST_TEST(results.row("counters", {{"launch", "1"}})["FETCH_SIZE"].number() == 1818729.0625);
 }
 
+BOOST_AUTO_TEST_CASE(the_openmp_programs_first_launch_faults_its_pages) {
+    const Results results = results_of({"amd", "-p", amd("workloads/mi300a_openmp")});
+    BOOST_TEST(results.row("findings", {{"cause", "page-faults"}})["launch"].integer() == 0);
+}
+
 BOOST_AUTO_TEST_CASE(zero_wave_counters_give_no_tree) {
     const Results results = results_of({"amd", "-p", amd("workloads/mi200_multikernel")});
     BOOST_TEST(results.table("tree").size() == 0U);
