@@ -109,7 +109,8 @@ Operand Facts::find_column(std::string_view name) {
     if (name.starts_with(waiting_prefix)) {
         return waiting_share(name, name.substr(waiting_prefix.size()));
     }
-    if (const Column figure = name.starts_with(repeats_prefix) ? quantities_[name.substr(repeats_prefix.size())] : Column()) {
+    if (const Column figure =
+            name.starts_with(repeats_prefix) ? quantities_[name.substr(repeats_prefix.size())] : Column()) {
         ColumnBuilder& medians = derived_.column({std::string(name)});
         medians.cells<double>() = median_of_repeats(others_.back(), quantities_, figure);
         return medians.view();

@@ -13,13 +13,15 @@ std::vector<double> median_of_repeats(const Table& launches, const Table& quanti
         std::optional<std::size_t> first;
         std::vector<double> later{};
     };
-    const std::array alike{launches["kernel"], launches["grid"], launches["block"], launches["process"], launches["gpu_id"]};
+    const std::array alike{launches["kernel"], launches["grid"], launches["block"], launches["process"],
+                           launches["gpu_id"]};
     const Column launch = launches["launch"];
     const LaunchRows rows(quantities);
     std::map<std::array<std::int64_t, alike.size()>, Repeats> groups;
     for (std::size_t at = 0; at < launches.rows(); ++at) {
         std::array<std::int64_t, alike.size()> key{};
-        std::ranges::transform(alike, key.begin(), [&](const Column& own) { return own.integer(at).value_or(own.code(at)); });
+        std::ranges::transform(alike, key.begin(),
+                               [&](const Column& own) { return own.integer(at).value_or(own.code(at)); });
         const auto row = rows.find(launch.integer(at));
         if (const auto [group, is_first] = groups.try_emplace(key, Repeats{row}); !is_first && row) {
             group->second.later.push_back(figure.number(*row));

@@ -222,6 +222,20 @@ BOOST_AUTO_TEST_CASE(the_openmp_programs_first_launch_faults_its_pages) {
     BOOST_TEST(results.row("findings", {{"cause", "page-faults"}})["launch"].integer() == 0);
 }
 
+BOOST_AUTO_TEST_CASE(measured_fixes_get_their_cause_and_gain) {
+    const Document truth = parse_json(read_whole(amd("fixes/truth.json")));
+    for (const Node fix : truth.root()) {
+        BOOST_TEST_INFO_SCOPE(fix.key());
+        const Results results = results_of({"analyze", amd("fixes/" + fix["before"].string()), "--kernel",
+                                            fix["kernel"].string(), "-b", "1", "--tables", "kernels"});
+        const Node first = results.table("kernels").at(0);
+        const std::string cause = replace_all(fix["causes"].at(0).text(), "no-gain", "at-limit");
+        const double error = first["speedup"].number(1) * fix["after_ns"].number() / fix["before_ns"].number();
+        BOOST_TEST(first["cause"].text() == cause);
+        BOOST_TEST(std::max(error, 1 / error) < 1.4);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(zero_wave_counters_give_no_tree) {
     const Results results = results_of({"amd", "-p", amd("workloads/mi200_multikernel")});
     BOOST_TEST(results.table("tree").size() == 0U);

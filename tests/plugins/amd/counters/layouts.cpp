@@ -104,6 +104,29 @@ BOOST_AUTO_TEST_CASE(a_pass_that_counted_other_kernels_loses_none) {
     BOOST_TEST(column(joined, "counters", "SQ_INSTS") == "- 7 -");
 }
 
+BOOST_AUTO_TEST_CASE(runs_side_by_side_are_inputs_of_their_own) {
+    for (const std::string folder : {"all/a/", "all/b/MI200/"}) {
+        write(folder + "sysinfo.csv", sysinfo);
+        write(folder + "pmc_perf.csv", pmc_perf);
+    }
+    for (const std::string file : {"before/host/1", "after/host/2", "passes/pmc_1/host/3"}) {
+        write("all/" + file + "_counter_collection.csv", collection + "1,2,k,64,SQ_WAVES,1,0,10\n");
+    }
+    write("all/passes/pmc_2/host/4_counter_collection.csv", collection + "1,2,k,64,SQ_INSTS,1,0,10\n");
+    const Results all = results_of({"analyze", path("all")});
+    BOOST_TEST(all.table("inputs").size() == 5U);
+    BOOST_TEST(all.table("launches").size() == 4U + 4 + 3);
+    const Results compared = results({"-p", path("all/a")});
+    BOOST_TEST(column(compared, "kernels", "launches") == "1 2 1 1 2 1");
+}
+
+BOOST_AUTO_TEST_CASE(a_database_that_is_not_read_is_named) {
+    const std::string header = std::string("SQLite format 3") + '\0';
+    check_refusal({"analyze", write("a.db", header + "compute_kernel compute_workload")},
+                  {"analysis database", "workload folder"});
+    check_refusal({"analyze", write("b.db", header + "KERN(KernelName, BeginNs)")}, {"first rocprof", "CSV"});
+}
+
 BOOST_AUTO_TEST_CASE(counters_that_are_all_zero_were_not_counted) {
     write("z/1_agent_info.csv", agents);
     write("z/1_counter_collection.csv", collection + "1,2,k,64,SQ_WAVES,1,0,1000\n1,2,k,64,SQ_INSTS,0,0,1000\n"
