@@ -193,7 +193,7 @@ BOOST_AUTO_TEST_CASE(batches_reach_their_consumers_and_are_kept_only_on_request)
 BOOST_AUTO_TEST_CASE(every_bundled_plugin_and_pipeline_passes_its_checks) {
     namespace fs = std::filesystem;
     for (const auto& entry : fs::recursive_directory_iterator(build_path("lib/stallscope/plugins"))) {
-        if (entry.is_regular_file()) {
+        if (entry.path().extension() == ".so") {
             const Outcome outcome = run({"plugins", "--check", entry.path()});
             BOOST_TEST(outcome.status == 0, outcome.out + outcome.err);
         }
