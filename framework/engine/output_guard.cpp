@@ -47,7 +47,7 @@ void OutputGuard::protect(const std::string& path) {
 
 bool OutputGuard::is_input(const std::string& path) const {
     const auto id = path != "-" ? FileId::of(path) : std::nullopt;
-    return id && (inputs_.contains(*id) || run_->session.has_read(path));
+    return id && (inputs_.contains(*id) || (run_->session.has_read(path) && !replaceable_.contains(*id)));
 }
 
 const std::map<FileId, std::string>& OutputGuard::inside_folders() {
@@ -77,12 +77,15 @@ void OutputGuard::check_file(const std::string& path, const std::string& report,
     if (!id) {
         return;
     }
+    const auto holder = inside_folders().find(*id);
+    if (holder != inside_folders().end() && (is_earlier_output || is_earlier_report(path))) {
+        replaceable_.insert(*id);
+    }
     if (is_input(path) ||
         std::ranges::any_of(run_->option_paths, [&](const std::string& option) { return FileId::of(option) == id; })) {
         refuse(path, report, "also an input");
     }
-    if (const auto holder = inside_folders().find(*id);
-        holder != inside_folders().end() && !is_earlier_output && !is_earlier_report(path)) {
+    if (holder != inside_folders().end() && !replaceable_.contains(*id)) {
         refuse(path, report, "a file of the input folder " + holder->second);
     }
 }

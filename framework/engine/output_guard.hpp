@@ -27,6 +27,7 @@ private:
 
     Run* run_;
     std::set<FileId> inputs_;
+    std::set<FileId> replaceable_; ///< our earlier outputs in an input folder, which its reader may have glanced at
     std::map<FileId, std::string> folders_;               ///< their paths
     std::optional<std::map<FileId, std::string>> inside_; ///< the input folder that holds each file
 };

@@ -41,7 +41,7 @@ Descriptor open_nameless(const fs::path& folder) {
     return Descriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, read_write_for_all));
 }
 
-Descriptor create(const fs::path& path) {
+Descriptor open_new(const fs::path& path) {
     return Descriptor(::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, read_write_for_all));
 }
 
@@ -69,7 +69,7 @@ struct OutputFile::State {
         file = open_nameless(target.parent_path());
         if (!file) { // network file systems have no nameless files
             partial = hidden_sibling(target);
-            file = create(partial);
+            file = open_new(partial);
         }
     }
 
@@ -194,7 +194,7 @@ void check_writable(const std::string& path) {
     // Permissions do not show a read-only or virtual file system, least of all to root.
     if (!open_nameless(nearest)) {
         const fs::path trial = hidden_sibling(nearest / "");
-        if (!create(trial)) {
+        if (!open_new(trial)) {
             throw system_failure(path, "write");
         }
         ::unlink(trial.c_str());

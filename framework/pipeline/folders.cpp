@@ -15,8 +15,11 @@ namespace {
 
 std::string_view pipeline_of(const PluginInfo& reader) { return reader.spec["pipeline"].text(); }
 
-bool of_one_kind(const PluginInfo* a, const PluginInfo* b) {
-    return a == b || (!pipeline_of(*a).empty() && pipeline_of(*a) == pipeline_of(*b));
+/// Whether one of the others is this reader, or shares its pipeline.
+bool is_akin(const PluginInfo* reader, const Readers& others) {
+    return std::ranges::any_of(others, [&](const PluginInfo* other) {
+        return other == reader || (!pipeline_of(*reader).empty() && pipeline_of(*reader) == pipeline_of(*other));
+    });
 }
 
 /// A link such as `latest` is no further input if what it leads to is one.
@@ -44,17 +47,13 @@ class Walk {
 public:
     Walk(const Readers& readers, Run& run) : readers_(&readers), run_(&run) {}
 
-    /// `owner` is the reader that has taken a folder above, and `asked` those that may still find files of theirs.
-    void visit(const std::string& folder, const Recognition& claim, const PluginInfo* owner, Readers asked) {
+    /// `owners` are the readers that have taken a folder above. Each answers for the files of its kind below that.
+    void visit(const std::string& folder, const Recognition& claim, Readers owners) {
         FolderEntries entries = folder_entries(folder);
-        if (holds(claim, entries.folders)) {
+        const bool taken = holds(claim, entries.folders);
+        if (taken) {
             found_.inputs.push_back({folder, claim.reader});
-            owner = claim.reader;
-            // The contest for the folder has settled whose the files of its bidders' kinds are.
-            std::erase_if(asked, [&](const PluginInfo* reader) {
-                return is_last_resort(*reader) ||
-                       std::ranges::any_of(claim.bidders, [&](auto* bidder) { return of_one_kind(bidder, reader); });
-            });
+            owners.push_back(claim.reader);
         }
         if (const auto id = FileId::of(folder); !id || !seen_.insert(*id).second) {
             return;
@@ -62,12 +61,16 @@ public:
         std::erase_if(entries.files, [tables = TableFolder(folder).names()](const std::string& path) {
             return std::ranges::binary_search(tables, base_name(path));
         });
-        add_files(entries.files, asked, owner != nullptr);
+        Readers asked = *readers_;
+        std::erase_if(asked, [&](const PluginInfo* reader) { // the contest for a folder is also that for its files
+            return is_akin(reader, owners) || (taken && is_akin(reader, claim.bidders)) ||
+                   (!owners.empty() && is_last_resort(*reader));
+        });
+        add_files(entries.files, asked, taken ? Effort::glance : Effort::brief, !owners.empty());
         for (const std::string& inner : entries.folders) {
             const Recognition answer = ask_readers(inner, *readers_, Effort::brief);
-            const bool is_owned = owner != nullptr && answer.reader != nullptr && of_one_kind(answer.reader, owner);
-            if (!is_owned) {
-                visit(inner, owner != nullptr && answer.match < SS_LIKELY ? Recognition() : answer, owner, asked);
+            if (answer.reader == nullptr || !is_akin(answer.reader, owners)) {
+                visit(inner, answer, owners);
             }
         }
     }
@@ -113,11 +116,11 @@ private:
         return entry->second;
     }
 
-    void add_files(const std::vector<std::string>& files, const Readers& asked, bool owned) {
+    void add_files(const std::vector<std::string>& files, const Readers& asked, Effort effort, bool owned) {
         std::vector<Recognition> answers(asked.empty() ? 0 : files.size());
         run_->pool.for_each(answers.size(), [&](std::size_t at) {
             try {
-                answers[at] = ask_readers(files[at], asked, owned ? Effort::glance : Effort::brief);
+                answers[at] = ask_readers(files[at], asked, effort);
             } catch (const InputError& error) {
                 answers[at].damage = error.what();
             }
@@ -152,7 +155,7 @@ private:
 
 FolderContents inputs_in(const std::string& folder, const Recognition& claim, const Readers& readers, Run& run) {
     Walk walk(readers, run);
-    walk.visit(folder, claim, nullptr, readers);
+    walk.visit(folder, claim, {});
     return std::move(walk).finish(folder);
 }
 

@@ -103,7 +103,9 @@ BOOST_AUTO_TEST_CASE(a_captures_folder_and_the_files_that_flags_name_are_safe) {
     for (const char* name : {"w/", "w/sysinfo.csv", "w/log.txt"}) {
         check_refusal({"analyze", path("w"), "-o", path(name)}, {"input"});
     }
+    std::filesystem::copy(source_path("examples/gpgpusim/gtx480-lrr"), path("sim"));
     for (int time = 0; time < 2; ++time) {
+        BOOST_TEST(run({"analyze", path("sim"), "-o", path("sim/a.md")}).status == 0);
         BOOST_TEST(
             run({"analyze", path("w"), "-o", path("w/a.md"), "-o", path("w/a.json"), "-o", path("w/t/")}).status == 0);
     }

@@ -7,6 +7,7 @@
 #include <stallscope/display.hpp>
 #include <stallscope/plugin.hpp>
 #include <stallscope/trust.hpp>
+#include <stallscope/unread.hpp>
 
 namespace stallscope::gpgpusim {
 namespace {
@@ -200,7 +201,7 @@ public:
         }
         switch (kind_of_text(probe.text)) {
         case FileKind::unknown: return Match::unknown;
-        case FileKind::ptx: return Match::likely; // to say what to give instead
+        case FileKind::ptx: return unread("PTX holds no figures; give a simulator run's folder or its gpgpu_inst_stats.txt, and this file with --ptx");
         default: return Match::certain;
         }
     }
