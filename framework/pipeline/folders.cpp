@@ -54,6 +54,12 @@ public:
         if (taken) {
             found_.inputs.push_back({folder, claim.reader});
             owners.push_back(claim.reader);
+            for (const PluginInfo* rival : claim.sure) { // it holds a whole run of another kind too
+                if (!is_akin(rival, owners)) {
+                    found_.inputs.push_back({folder, rival});
+                    owners.push_back(rival);
+                }
+            }
         }
         if (const auto id = FileId::of(folder); !id || !seen_.insert(*id).second) {
             return;
@@ -61,12 +67,11 @@ public:
         std::erase_if(entries.files, [tables = TableFolder(folder).names()](const std::string& path) {
             return std::ranges::binary_search(tables, base_name(path));
         });
-        Readers asked = *readers_;
-        std::erase_if(asked, [&](const PluginInfo* reader) { // the contest for a folder is also that for its files
-            return is_akin(reader, owners) || (taken && is_akin(reader, claim.bidders)) ||
-                   (!owners.empty() && is_last_resort(*reader));
-        });
-        add_files(entries.files, asked, taken ? Effort::glance : Effort::brief, !owners.empty());
+        Readers spoken_for = owners;
+        if (taken) { // the contest for a folder is also that for its files
+            spoken_for.insert(spoken_for.end(), claim.bidders.begin(), claim.bidders.end());
+        }
+        add_files(entries.files, spoken_for, taken ? Effort::glance : Effort::brief);
         for (const std::string& inner : entries.folders) {
             const Recognition answer = ask_readers(inner, *readers_, Effort::brief);
             if (answer.reader == nullptr || !is_akin(answer.reader, owners)) {
@@ -116,11 +121,20 @@ private:
         return entry->second;
     }
 
-    void add_files(const std::vector<std::string>& files, const Readers& asked, Effort effort, bool owned) {
+    /// Leaves out those of the kinds that are spoken for.
+    void add_files(const std::vector<std::string>& files, const Readers& spoken_for, Effort effort) {
+        const bool owned = !spoken_for.empty();
+        const auto is_spoken_for = [&](const PluginInfo* reader) { return is_akin(reader, spoken_for); };
+        Readers asked = *readers_;
+        std::erase_if(asked, [&](auto* reader) { return owned && (is_spoken_for(reader) || is_last_resort(*reader)); });
         std::vector<Recognition> answers(asked.empty() ? 0 : files.size());
         run_->pool.for_each(answers.size(), [&](std::size_t at) {
             try {
                 answers[at] = ask_readers(files[at], asked, effort);
+                if (owned && answers[at].match >= SS_LIKELY &&
+                    std::ranges::any_of(ask_readers(files[at], *readers_, Effort::brief).sure, is_spoken_for)) {
+                    answers[at] = {}; // two kinds of reader know it
+                }
             } catch (const InputError& error) {
                 answers[at].damage = error.what();
             }

@@ -34,6 +34,9 @@ Recognition ask(const Readers& readers, const std::string& path, bool is_folder,
             best.unread = last_error().message;
         } else if (match > SS_UNKNOWN) {
             best.bidders.push_back(reader);
+            if (match >= SS_LIKELY) {
+                best.sure.push_back(reader);
+            }
             if (match > best.match) {
                 best.reader = reader;
                 best.match = match;

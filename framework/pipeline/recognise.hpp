@@ -16,6 +16,7 @@ struct Recognition {
     const PluginInfo* reader = nullptr; ///< the one that knows it best, if any does
     std::int32_t match = SS_UNKNOWN;
     Readers bidders{};           ///< all that know it at all
+    Readers sure{};              ///< those of them for which it is at least likely
     std::string unread{};        ///< for a format that is known and not read: what to give instead
     std::string damage{};        ///< why it could not be unpacked
     std::string obstacle{};      ///< any other reason why no reader could know it

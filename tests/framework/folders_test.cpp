@@ -60,6 +60,12 @@ BOOST_AUTO_TEST_CASE(workloads_and_reports_may_be_nested_and_mixed) {
     BOOST_TEST(inputs_of({"nvidia", path()}) == Names({"workloads/ncu.csv"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_file_that_two_readers_know_is_read_once, *needs_corpus()) {
+    for (const char* name : {"amd/rocprofv3/constructed_rocpd", "amd/pc_sampling/constructed_json"}) {
+        BOOST_TEST(inputs_of({"analyze", corpus_path(name)}) == Names({corpus_path(name)}));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_folder_of_saved_results_is_merged_and_a_folder_is_one_side_of_a_diff) {
     for (const char* name : {"a", "b"}) {
         const std::string input = write(std::string("base/") + name, profile);

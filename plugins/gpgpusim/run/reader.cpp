@@ -201,7 +201,9 @@ public:
         }
         switch (kind_of_text(probe.text)) {
         case FileKind::unknown: return Match::unknown;
-        case FileKind::ptx: return unread("PTX holds no figures; give a simulator run's folder or its gpgpu_inst_stats.txt, and this file with --ptx");
+        case FileKind::ptx:
+            return unread("PTX holds no figures; give a simulator run's folder or its gpgpu_inst_stats.txt, and this "
+                          "file with --ptx");
         default: return Match::certain;
         }
     }
