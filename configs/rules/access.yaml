@@ -41,7 +41,7 @@ terms:
 
 rules:
   uncoalesced-access:
-    when: global_efficiency < 0.8 and not is_misaligned and not (is_code_only and mendable < 0.7)
+    when: global_efficiency < 0.8 and not is_misaligned
     work: &coalesced_work
       l1: shared_part_of_l1 + (1 - shared_part_of_l1) * coalesced
       l1_link l2: coalesced_link
@@ -103,8 +103,7 @@ rules:
   narrow-access:
     when: >-
       is_plain and has_slack and not is_too_short and not global_efficiency < 0.8 and not thread_share <= 0.8 and
-      (is_streaming and (access_bytes < 3 or access_bytes < 5 and COALESCE(waiting_on_memory, memory_part) > 0.5) or
-      is_code_only and access_bytes < 3 and not reused_loads > 0 and not gathered_waste > 0)
+      is_streaming and (access_bytes < 3 or access_bytes < 5 and COALESCE(waiting_on_memory, memory_part) > 0.5)
     work:
       issue vector scalar integer fp32 constant control: widened_instructions
       load_store l1 l1_return: shared_part_of_accesses + (1 - shared_part_of_accesses) / widening
@@ -168,7 +167,7 @@ rules:
   constant-access:
     when: >-
       busy_constant > 0.25 * busiest and (constant_rate > 0.5 or constant_ways > 2) or
-      busy_constant > 0.75 and busy_issue < 0.6 or is_code_only and constant_ways > 2
+      busy_constant > 0.75 and busy_issue < 0.6
     work:
       constant control: uniform_constant
       issue: MIN(1, instructions / (busy_issue * cycles * multiprocessors * schedulers))

@@ -50,20 +50,16 @@ sums:
   code_waste: waste * is_global
   gathered_waste: MAX(0, sectors - needed_sectors) * is_global * (pattern == "gather")
   misaligned_waste: waste * is_global * (misaligned > 0)
-  unused_sectors: sectors * is_global * (1 - sector_use)
   reused_loads: executions * is_global_load * (reuse >= 4)
   code_passes: COALESCE(transactions, executions) * is_shared
   code_needed_passes: COALESCE(needed, executions) * is_shared
   constant_turns: (space == "constant") * (executions * warp_threads / 2 if pattern == "gather" else transactions)
   constant_reads: executions * (space == "constant")
-  same_address_atomics: executions * is_atomic * (pattern == "uniform") * (COALESCE(active, 1) > 0.5)
 
   overhead_instructions: executions * is_overhead
   invariant_instructions: executions * (invariant > 0) * is_in_loop * (not is_overhead)
-  rolled_instructions: executions * (idiom == "rolled-loop")
   math_instructions: executions * is_math
   math_specials: executions * (kind == "special" or kind == "conversion" and is_math)
-  integer_divisions: executions * (idiom == "integer-division")
   double_conversions: executions * (idiom == "to-double")
   tensor_instructions: executions * (kind == "tensor")
   staged_loads: executions * (idiom == "staged-copy") * is_in_loop

@@ -44,10 +44,7 @@ terms:
 
 rules:
   divergence:
-    when: >-
-      is_plain and not is_too_short and
-      (lanes < 0.8 and not (is_code_only and (lanes > 0.6 or barriers > 0)) or
-      is_code_only and divergent_instructions > 0.7 * code_runs)
+    when: is_plain and not is_too_short and lanes < 0.8
     work:
       issue vector scalar fp32 integer fp16 fp64 special control load_store l1_return: refilled_lanes
       l1: refilled_lanes if block_threads < warp_threads else 1
@@ -56,7 +53,7 @@ rules:
       memory: MAX(thread_share, refilled_lanes)
     lifetime: refilled_lanes
     least_latency: least_latency * MIN(1, block_threads / warp_threads)
-    rough: MAX(2, 1 / refilled_lanes)
+    rough: 1 / refilled_lanes
     symptom_of: [atomic-contention, barrier-wait]
     blame:
       - executions * splits_each
@@ -95,7 +92,7 @@ rules:
 
   double-precision:
     # On chips with fast FP64, a kernel that is FP64 throughout means it.
-    when: doubles > 0.005 * instructions and (is_mixed_precision or fp64_slowdown > 4 and not is_code_only)
+    when: doubles > 0.005 * instructions and (is_mixed_precision or fp64_slowdown > 4)
     work:
       fp64: 0
       special: 1 - conversions / specials
@@ -127,7 +124,7 @@ rules:
   expensive-math:
     when: >-
       is_plain and functions > 0.3 * specials and math_share > 0.1 and
-      (is_sequence and busy_issuing > 0.4 * busiest or busy_special > 0.8 * busiest or is_code_only and math_share > 0.4)
+      (is_sequence and busy_issuing > 0.4 * busiest or busy_special > 0.8 * busiest)
     work:
       special: 1 - functions / specials
       issue vector fp32 integer control: without_math

@@ -24,8 +24,8 @@ rules:
   poor-reuse:
     when: >-
       not tensor_share >= tensor_roof and not global_loads <= shared_accesses and
-      (reuse > 6 and COALESCE(global_loads, load_bytes / 16 / warp_threads) > 8 * grid_warps and not reused_loads < 0.3 * global_loads or
-      is_code_only and reused_loads > 0.5 * global_loads and reused_loads > 16 * COALESCE(grid_warps, 1))
+      reuse > 6 and COALESCE(global_loads, load_bytes / 16 / warp_threads) > 8 * grid_warps and
+      not reused_loads < 0.3 * global_loads
     # No instruction goes: a load from shared memory takes the place of each global one.
     work:
       load_store l1 l1_return: staged
@@ -120,7 +120,7 @@ rules:
     when: >-
       has_slack and not tensor_share >= tensor_roof and not async_copies > 0 and
       global_loads > 8 * grid_warps and COALESCE(staged_loads + prefetched_loads > 0, is_tiled and is_staged) and
-      not waiting_memory < 0.15 and not is_code_only
+      not waiting_memory < 0.15
     waits: {memory: 0.35}
     lifetime: 0.88
     least_latency: least_latency / 2

@@ -26,7 +26,7 @@ terms:
 
 rules:
   barrier-wait:
-    when: is_plain and (waiting_barrier > 0.15 or not has_waits and barrier_part > (0.5 if is_code_only else 0.3))
+    when: is_plain and (waiting_barrier > 0.15 or not has_waits and barrier_part > 0.3)
     work:
       issue vector integer load_store control: COALESCE(useful_thread_share / thread_share, 1 - barrier_part / 2, 1)
     waits:
@@ -48,9 +48,7 @@ rules:
       steps of a reduction, use shuffles and drop the barriers.
 
   atomic-contention:
-    when: >-
-      global_atomics > 0 and (atomic_time > 0.2 or atomic_share > 0.2 and waiting_on_memory > 0.3) or
-      is_code_only and same_address_atomics > 0
+    when: global_atomics > 0 and (atomic_time > 0.2 or atomic_share > 0.2 and waiting_on_memory > 0.3)
     work:
       atomic: merged_atomics
       l1 l1_link l2: >-

@@ -13,6 +13,15 @@ std::optional<std::string_view> unless_empty(std::string_view text) {
     return text.empty() ? std::nullopt : std::optional(text);
 }
 
+/// A fix that gains nothing is not advised.
+std::string advice(const Verdict& verdict, const RuleBook& book, Facts& facts, std::size_t row) {
+    if (verdict.modelled && verdict.gain.speedup == 1) {
+        return {};
+    }
+    const std::string other = verdict.rule->cause == at_limit ? "" : facts.text(book.other_advice(), row);
+    return other.empty() ? facts.text(verdict.rule->advice, row) : other;
+}
+
 Field factor(std::string name) { return {std::move(name), Type::real, "x", "derived"}; }
 
 } // namespace
@@ -47,10 +56,7 @@ void Findings::add_verdicts(Facts& facts) {
             const Rule& rule = *verdict.rule;
             facts.focus(rule);
             Finding finding{rule.cause,     launch.has(row) ? scope : "run", verdict.gain,
-                            verdict.likely, facts.text(rule.evidence, row),  facts.text(rule.advice, row)};
-            if (std::string other = facts.text(book_->other_advice(), row); !other.empty() && rule.cause != at_limit) {
-                finding.advice = std::move(other);
-            }
+                            verdict.likely, facts.text(rule.evidence, row),  advice(verdict, *book_, facts, row)};
             finding.place = facts.instructions().place(rule, row);
             append_sentence(finding.evidence, next_limit(verdict, facts, row));
             if (explain_) {
