@@ -23,6 +23,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${STALLSCOPE_WERROR}>:-Werror>)
 # GCC 12 reports an impossible overlap in `"text" + std::string` (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# In a unity build GCC takes each source file for a header, which may not use its anonymous namespace in a class.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
 # The build type Sanitize needs clang. It also serves for fuzzing.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)

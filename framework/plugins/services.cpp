@@ -27,7 +27,7 @@ using detail::from_c;
 using detail::guarded;
 using detail::to_c;
 
-thread_local Failure failure;
+thread_local Failure last_failure;
 
 /// Keeps what plugins own alive until they release it.
 class Loans {
@@ -116,12 +116,12 @@ std::string config_list(Workspace& asking, std::string_view folder) {
 
 void offer_basics(ss_host& host) {
     host.last_error = [](ss_text* place, ss_text* message) {
-        *place = to_c(failure.place);
-        *message = to_c(failure.message);
-        return failure.status;
+        *place = to_c(last_failure.place);
+        *message = to_c(last_failure.message);
+        return last_failure.status;
     };
     host.fail = [](ss_status status, ss_text place, ss_text message) {
-        failure = {status, std::string(from_c(place)), std::string(from_c(message))};
+        last_failure = {status, std::string(from_c(place)), std::string(from_c(message))};
         return status;
     };
     host.release = [](const void* owned) { loans().release(owned); };
@@ -306,7 +306,7 @@ const ss_host& services() {
     return host;
 }
 
-const Failure& last_error() { return failure; }
-void forget_last_error() { failure = {}; }
+const Failure& last_error() { return last_failure; }
+void forget_last_error() { last_failure = {}; }
 
 } // namespace stallscope::host

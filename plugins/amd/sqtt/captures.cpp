@@ -11,11 +11,10 @@ namespace stallscope::sqtt {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr auto npos = std::string_view::npos;
 
 std::optional<std::int64_t> number_after(std::string_view name, std::string_view marker) {
     const std::size_t at = name.rfind(marker);
-    if (at == npos) {
+    if (at == std::string_view::npos) {
         return std::nullopt;
     }
     name.remove_prefix(at + marker.size());
@@ -26,7 +25,7 @@ std::optional<std::int64_t> number_after(std::string_view name, std::string_view
 struct StreamName {
     explicit StreamName(std::string_view path) {
         const std::string name = plain_name(path);
-        if (const std::size_t marker = name.rfind("_shader_engine_"); marker != npos) {
+        if (const std::size_t marker = name.rfind("_shader_engine_"); marker != std::string_view::npos) {
             run = name.substr(0, marker);
             gpu = number_after("_" + run, "_");
             se = number_after(name, "_shader_engine_");

@@ -11,24 +11,24 @@ constexpr std::array<std::string_view, 5> kind_names{"scalar", "vector", "stacke
 constexpr std::array<std::string_view, 6> organisation_names{"scalar",  "implicit", "index",
                                                              "index2d", "sparse",   "pairs"};
 
-struct Shape {
+struct KindOfKey {
     Kind kind;
     Organisation organisation;
 };
 
-constexpr std::array<Shape, 7> shapes{{{Kind::scalar, Organisation::scalar},
-                                       {Kind::vector, Organisation::implicit},
-                                       {Kind::vector, Organisation::index},
-                                       {Kind::stackedbar, Organisation::implicit},
-                                       {Kind::stackedbar, Organisation::index},
-                                       {Kind::vector2d, Organisation::index2d},
-                                       {Kind::sparse, Organisation::sparse}}};
+constexpr std::array<KindOfKey, 7> shapes{{{Kind::scalar, Organisation::scalar},
+                                           {Kind::vector, Organisation::implicit},
+                                           {Kind::vector, Organisation::index},
+                                           {Kind::stackedbar, Organisation::implicit},
+                                           {Kind::stackedbar, Organisation::index},
+                                           {Kind::vector2d, Organisation::index2d},
+                                           {Kind::sparse, Organisation::sparse}}};
 
 constexpr std::string_view shape_rule = "the kind and organisation must be scalar and scalar, vector or stackedbar and "
                                         "implicit or index, vector2d and index2d, or sparse and sparse";
 
 bool set_shape(Definition& definition, std::string_view kind, std::string_view organisation) {
-    for (const Shape& shape : shapes) {
+    for (const KindOfKey& shape : shapes) {
         if (equal_ignoring_case(kind, name_of(shape.kind)) &&
             equal_ignoring_case(organisation, name_of(shape.organisation))) {
             definition.kind = shape.kind;

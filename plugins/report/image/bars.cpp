@@ -12,7 +12,7 @@ namespace stallscope::image {
 namespace {
 
 constexpr std::size_t most_lying_bars = 48;
-constexpr std::size_t most_labels = 200;
+constexpr std::size_t most_bar_labels = 200;
 constexpr TextStyle value_style{.size = 10};
 
 struct Bar {
@@ -111,9 +111,9 @@ Panel bars_panel(const Slice& slice, Chart& chart) {
     const auto slot_of_row = assign_slots(slice, names);
     const std::vector<Series> all = slice.series(chart);
     const std::size_t lanes = series_share_slots(slice, names.size()) ? all.size() : 1;
-    if (names.size() > most_labels) {
-        chart.note(fmt::format("The first {} of {} labels.", most_labels, names.size()));
-        names.resize(most_labels);
+    if (names.size() > most_bar_labels) {
+        chart.note(fmt::format("The first {} of {} labels.", most_bar_labels, names.size()));
+        names.resize(most_bar_labels);
     }
     Bars bars{
         .sets = {}, .places = category_axis(names, ""), .values = {}, .lying = names.size() * lanes <= most_lying_bars};

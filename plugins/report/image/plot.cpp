@@ -9,7 +9,7 @@
 namespace stallscope::image {
 namespace {
 
-constexpr double line_height = 13;
+constexpr double label_height = 13;
 constexpr double title_room = 20;
 constexpr double longest_slanted_label = 130;
 constexpr TextStyle tick_style{.size = 10, .color = muted};
@@ -173,14 +173,14 @@ Plot::Plot(Canvas& canvas, const Box& outer, Axis x, Axis y) : x_(std::move(x)),
     slanted_ = x_.kind == Axis::Kind::categories && label_stride(x_, outer.width - left - right, x_label + 6) > 1;
     const double slant = slanted_ ? std::min(x_label, longest_slanted_label) / std::numbers::sqrt2 : 0;
     left = std::max(left, slant);
-    const double below = slant + line_height + 8 + (x_.title.empty() ? 0 : title_room);
+    const double below = slant + label_height + 8 + (x_.title.empty() ? 0 : title_room);
     area_ = {outer.x + left, outer.y + 6, outer.width - left - right, std::max(outer.height - 6 - below, 10.0)};
     draw_y_axis(canvas, outer);
     draw_x_axis(canvas, outer, x_label);
 }
 
 void Plot::draw_x_axis(Canvas& canvas, const Box& outer, double label_width) const {
-    const std::size_t stride = label_stride(x_, area_.width, slanted_ ? line_height : label_width + 2);
+    const std::size_t stride = label_stride(x_, area_.width, slanted_ ? label_height : label_width + 2);
     TextStyle style = tick_style;
     style.align = slanted_ ? 1 : 0.5;
     style.angle = slanted_ ? -std::numbers::pi / 4 : 0;
@@ -201,7 +201,7 @@ void Plot::draw_x_axis(Canvas& canvas, const Box& outer, double label_width) con
 }
 
 void Plot::draw_y_axis(Canvas& canvas, const Box& outer) const {
-    const std::size_t stride = label_stride(y_, area_.height, line_height - 1);
+    const std::size_t stride = label_stride(y_, area_.height, label_height - 1);
     TextStyle style = tick_style;
     style.align = 1;
     style.color = y_.kind == Axis::Kind::categories ? ink : muted;

@@ -72,7 +72,7 @@ private:
             result.each_register([&](Register reg) {
                 wanted |= uses[reg];
                 // What a guarded load leaves in place is seldom meant for the same use.
-                const unsigned kept = instruction.kind == Kind::load ? for_steering : for_steering | purposes;
+                const unsigned kept = instruction.kind == Kind::load ? unsigned{for_steering} : for_steering | purposes;
                 uses[reg] &= static_cast<std::uint8_t>(instruction.is_guarded() ? kept : 0);
             });
         }
