@@ -171,7 +171,7 @@ void Analyses::add_rows(const LoadedKernel& kernel, const sass::Shape& shape, st
     rows_.clear();
     if (unknown != 0) {
         context_->note(path_, shortened(name, 60) + " has " + std::to_string(unknown) +
-                                  " instructions of unknown kinds among its " + std::to_string(length));
+                                  " of unknown kind among its " + std::to_string(length) + " instructions");
     }
 }
 

@@ -1,4 +1,5 @@
 // Constructed: kernels that make the compiler use much of each architecture's instruction set. They are never run.
+// After a change, run data/make.sh.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <mma.h>
@@ -70,7 +71,9 @@ template <class In, class Sum> __global__ void matrices(const In* a, Sum* c) {
     store_matrix_sync(c, z, 16, mem_row_major);
 }
 template __global__ void matrices(const __half*, float*);
+#if __CUDA_ARCH__ >= 800
 template __global__ void matrices(const signed char*, int*);
+#endif
 
 __global__ void asynchronous(int* p, double* d, uint64_t map) {
     __shared__ alignas(128) int s[1024];
@@ -120,4 +123,12 @@ __global__ void asynchronous(int* p, double* d, uint64_t map) {
     pair[2] = __fmul2_rn(__fadd2_rn(pair[3], pair[4]), __ffma2_rn(pair[5], pair[6], pair[7]));
 #endif
     p[0] = x + y + z + w + s[x];
+}
+
+// Blackwell does such arithmetic on parameters once for the warp.
+__global__ void uniform(float* p, float a, float b, int n, int m) {
+    for (int i = blockIdx.x; i < min(n, m); i += abs(m)) {
+        float c = a * i + b, d = fminf(c * a, b + i);
+        p[threadIdx.x + int(c > d ? c : floorf(d)) + (i << 8 >> 20)] *= c + d;
+    }
 }
