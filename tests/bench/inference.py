@@ -28,7 +28,9 @@ def kernels(program: str, reports: list[str]) -> Iterator[tuple[str, Pairs]]:
         print(PIPELINE, file=pipeline, flush=True)
         for report in reports:
             command = [program, "run", pipeline.name, report, "--format", "json", "--tables", "launches,code,sass"]
-            tables = json.loads(subprocess.run(command, capture_output=True, check=False).stdout or '{"tables": {}}')["tables"]
+            tables = json.loads(subprocess.run(command, capture_output=True, check=False).stdout or '{"tables": {}}')[
+                "tables"
+            ]
             code = defaultdict(list)
             for row in tables.get("code", []):
                 code[row["code"]].append(row)
@@ -54,7 +56,9 @@ def judge_accesses(pairs: Pairs, metric: str, space: str, counts: Counter[str]) 
     counts[f"{space}: accesses with an inference"] += len(known)
     if not known:
         return ""
-    factors = [(code["transactions_each"] / code["needed_each"], sass[metric], sass[metric + "_ideal"]) for code, sass in known]
+    factors = [
+        (code["transactions_each"] / code["needed_each"], sass[metric], sass[metric + "_ideal"]) for code, sass in known
+    ]
     counts[f"{space}: accesses within 15%"] += sum(is_near(factor, made / needed) for factor, made, needed in factors)
     all_needed = sum(needed for _, _, needed in factors)
     inferred = sum(factor * needed for factor, _, needed in factors) / all_needed
@@ -70,7 +74,9 @@ def judge_runs(pairs: Pairs, counts: Counter[str]) -> str:
     warps = pairs[0][1]["inst_executed"]
     inferred = sum(code["runs"] for code, _ in pairs)
     measured = sum(sass.get("inst_executed") or 0 for _, sass in pairs) / warps
-    overlap = sum(min(code["runs"] / inferred, (sass.get("inst_executed") or 0) / warps / measured) for code, sass in pairs)
+    overlap = sum(
+        min(code["runs"] / inferred, (sass.get("inst_executed") or 0) / warps / measured) for code, sass in pairs
+    )
     is_open = sum(code["runs"] for code, _ in pairs if code["open_loops"]) > 0.1 * inferred
     kind = "runs, some trips guessed" if is_open else "runs, all trips known"
     agrees = overlap > 0.8 if is_open else is_near(inferred, measured)

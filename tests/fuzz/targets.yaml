@@ -10,6 +10,11 @@ ncu-report:
   copy: tests/plugins/nvidia/ncu/data
   files: [constructed.ncu-rep]
   command: [analyze, FILE]
+cubin:
+  read: [cubin, FILE]
+  copy: tests/plugins/nvidia/sass/data
+  files: [shapes.sm_90.cubin.gz, shapes.sm_70.cubin.gz, shapes.sm_120.cubin.gz]
+  command: [analyze, FILE, --block, "32,2"]
 ncu-text:
   read: [ncu, FILE]
   copy: tests/plugins/nvidia/ncu/data

@@ -170,8 +170,8 @@ void Analyses::add_rows(const LoadedKernel& kernel, const sass::Shape& shape, st
     context_->append(rows_);
     rows_.clear();
     if (unknown != 0) {
-        context_->note(path_, shortened(name, 60) + " has " + std::to_string(unknown) +
-                                  " of unknown kind among its " + std::to_string(length) + " instructions");
+        context_->note(path_, shortened(name, 60) + " has " + std::to_string(unknown) + " of unknown kind among its " +
+                                  std::to_string(length) + " instructions");
     }
 }
 

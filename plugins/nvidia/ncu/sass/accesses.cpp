@@ -235,7 +235,7 @@ std::size_t Footprint::add(Index position, const Instruction& instruction, const
     const Word family =
         (instruction.kind == Kind::copy ? 1 : 1 + static_cast<Word>(instruction.kind) - static_cast<Word>(Kind::load))
         << 27U;
-    const Word own_bytes = (1U << instruction.bytes) - 1;
+    const Word own_bytes = ~0U >> (sector_bytes - instruction.bytes);
     Sector sector;
     std::size_t threads = 0;
     for (std::size_t warp = 0; warp < lanes.size(); ++warp) {

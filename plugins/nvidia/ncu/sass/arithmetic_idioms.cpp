@@ -150,7 +150,8 @@ private:
         if (step == 0 || instruction.space != Space::none || instruction.kind == Kind::branch) {
             return false;
         }
-        if (step <= refined && instruction.op == Op::multiply_high) {
+        // Volta has no instruction for the high half of a product alone.
+        if (step <= refined && (instruction.op == Op::multiply_high || instruction.op == Op::multiply_wide)) {
             next = step == refined ? quotient : refined;
         } else if (step == quotient && instruction.op == Op::multiply_add && !negates(instruction) &&
                    !instruction.is_guarded()) {

@@ -101,6 +101,7 @@ private:
         case 'j': from[predicate_j] = predicate(77, is_uniform_); break;
         case 'k': from[predicate_k] = predicate(68, is_uniform_ || to_.bit(67)); break;
         case 'm': read_address(); break;
+        case 'w': read_wide_address(); break;
         case 'v': read_stored_value(); break;
         case 't': read_target(); break;
         default: break;
@@ -126,7 +127,7 @@ private:
         }
         return plain.at(to_.kind == Kind::copy && arch_ >= blackwell ? 4 + field(74, 2) : field(73, 3));
     }
-    std::uint8_t access_words() const { return static_cast<std::uint8_t>((to_.bytes + 3) / 4); }
+    std::uint8_t access_words() const { return static_cast<std::uint8_t>(std::min((to_.bytes + 3) / 4, 4)); }
 
     void read_address() {
         to_.bytes = access_bytes();
@@ -159,6 +160,16 @@ private:
         if (to_.kind == Kind::copy) {
             to_.sources[source_c] = reg(16, false); // where it goes in shared memory
         }
+    }
+
+    /// Its data is in two groups of four registers.
+    void read_wide_address() {
+        read_address();
+        to_.bytes = 32;
+        to_.offset = static_cast<std::int32_t>(to_.bytes * signed_field(40, 17));
+        Operand& more = to_.kind == Kind::load ? to_.results[1] : to_.sources[predicate_i];
+        more = reg(to_.kind == Kind::load ? 64 : 16, false);
+        more.words = to_.results[0].words = access_words();
     }
 
     std::int64_t read_offset(bool has_uniform) const {

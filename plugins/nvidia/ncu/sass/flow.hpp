@@ -6,6 +6,9 @@
 
 namespace stallscope::sass {
 
+/// The weight of a path that the stand-ins rule out. It is still walked, for what its accesses show.
+inline constexpr double unlikely = 1e-3;
+
 /// How often each thread of the block comes by, relative to the others.
 struct Crowd {
     explicit Crowd(std::vector<float> thread_weights);

@@ -8,8 +8,6 @@ namespace {
 
 using Type = Operand::Type;
 
-/// Sizes are taken to be large and round, so that every thread is in bounds and no loop has a remainder.
-constexpr Word round_size = 4096;
 constexpr Word usual_size = 17 * round_size;
 
 Word scramble(Word word) {
@@ -21,8 +19,9 @@ Word scramble(Word word) {
 } // namespace
 
 Machine::Machine(const Program& program, const std::vector<Facts>& facts, const Kernel& kernel, const Shape& shape,
-                 Threads& threads)
-    : program_(program), facts_(facts), kernel_(kernel), shape_(shape), threads_(threads) {
+                 Threads& threads, Windows windows)
+    : program_(program), facts_(facts), kernel_(kernel), shape_(shape), windows_(std::move(windows)),
+      threads_(threads) {
     slots_.fill(none);
     const auto keep = [&](Register reg) { slots_.at(reg) = slots_.at(reg) == none ? slot_count_++ : slots_.at(reg); };
     for (Register reg = first_predicate; reg < first_uniform_predicate; ++reg) {
@@ -52,7 +51,9 @@ Value Machine::parameter(std::uint64_t offset) const {
     }
     // Later parameters are smaller, as a filter's width is than an image's.
     const Word first = kernel_.parameters.empty() ? 0 : kernel_.parameters.front().offset / 4;
-    return {round_size * (63 - (2 * ((word - first) % 24))), assumed};
+    const Word large = round_size * (63 - (2 * ((word - first) % 24)));
+    const auto small = windows_.find(large);
+    return {small != windows_.end() ? small->second : large, assumed};
 }
 
 Value Machine::constant(unsigned bank, std::uint64_t offset) const {

@@ -10,6 +10,11 @@ namespace stallscope::sass {
 
 using Registers = std::vector<Value>;
 
+/// Sizes are taken to be large multiples of this, so that every thread is in bounds and no loop has a remainder.
+inline constexpr Word round_size = 4096;
+/// Small stand-ins, by the large ones that they replace.
+using Windows = std::map<Word, Word>;
+
 /// Whether a difference satisfies the comparison of an ISETP.
 constexpr bool satisfies(std::uint64_t comparison, std::int64_t difference) {
     const unsigned outcome = difference < 0 ? 0 : 1 + (difference > 0 ? 1 : 0);
@@ -19,7 +24,7 @@ constexpr bool satisfies(std::uint64_t comparison, std::int64_t difference) {
 class Machine {
 public:
     Machine(const Program& program, const std::vector<Facts>& facts, const Kernel& kernel, const Shape& shape,
-            Threads& threads);
+            Threads& threads, Windows windows);
 
     Registers fresh_registers() const { return Registers(slot_count_, Value{0, opaque}); }
     /// Where a register is kept, if anything that steers writes it.
@@ -82,6 +87,7 @@ private:
     const std::vector<Facts>& facts_;
     const Kernel& kernel_;
     Shape shape_;
+    Windows windows_;
     Threads& threads_;
     std::array<Index, register_count> slots_{};
     Index slot_count_ = 0;

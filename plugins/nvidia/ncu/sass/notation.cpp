@@ -119,6 +119,7 @@ std::string_view modifier(const Instruction& instruction) {
     case 2: return is_signed ? ".S16" : ".U16";
     case 8: return ".64";
     case 16: return ".128";
+    case 32: return ".256";
     default: return "";
     }
 }

@@ -87,6 +87,7 @@ struct Opcode {
     ///     d  result register      u  uniform result      p q  result predicates
     ///     a b c  sources          s  the only source after `a`                    i j k  source predicates
     ///     m  address              v  value to store      t  target of a jump      *  all of the uniform datapath
+    ///     w  address of 32 bytes
     std::string_view operands;
     Op op = Op::other;
     Space space = Space::none;

@@ -44,6 +44,7 @@ constexpr Word reverse(Word word) {
     return result;
 }
 
+constexpr Word toss(Word a, Word b) { return ((a ^ b) * 0x9e3779b1U) >> 31U; }
 constexpr Word choose(Word is, Word a, Word b) { return is != 0 ? a : b; }
 
 /// A 64-bit parameter that is scaled or tested is a size, not an address.
@@ -197,7 +198,9 @@ void Machine::compare() {
     const auto upper = [=](Word x, Word y, Word lower) {
         return x == y ? lower != 0 : satisfies(comparison, difference(x, y, is_signed));
     };
-    if (is_long) {
+    if ((a.has(loaded) && a.varies()) || (b.has(loaded) && b.varies())) { // each thread's data may go either way
+        combine_test(threads_.map(toss, a, b));
+    } else if (is_long) {
         combine_test(threads_.map(upper, raw(source_a, 1), raw(source_b, 1), threads_.map(whole, a, b)));
     } else if (now_->sources[predicate_k]) {
         combine_test(threads_.map(upper, a, b, test(predicate_k, true)));
@@ -381,7 +384,6 @@ void Machine::compare_real() {
         combine_test({satisfies(comparison, limit > 1 ? -1 : 1) ? 1U : 0U, assumed});
         return;
     }
-    const auto toss = [](Word a, Word b) { return ((a ^ b) * 0x9e3779b1U) >> 31U; };
     combine_test(threads_.map(toss, raw(source_a), raw(source_b)).mark(opaque));
 }
 
@@ -406,6 +408,8 @@ bool Machine::execute_real() {
         write(as_number(threads_.map(convert, raw(source_b), high)));
     } else if (now_->op == Op::function) {
         write(threads_.map([&](Word word) { return word << 1U == 0 ? 0 : bits(1 / real(word)); }, raw(source_b)));
+    } else if (now_->op == Op::real_multiply) {
+        write(threads_.map([&](Word a, Word b) { return bits(real(a) * real(b)); }, raw(source_a), raw(source_b)));
     } else if (now_->op == Op::to_integer) {
         const Value number = raw(source_b);
         for (unsigned word = 0; wants(0, word); ++word) {

@@ -31,6 +31,9 @@ struct Value {
     }
 };
 
+/// Work is counted in operations on a thread's register. Past this much, loops make as few trips as they can.
+inline constexpr std::size_t ample_work = 1'000'000;
+
 /// Computes values for a block of some size, and counts the work.
 class Threads {
 public:

@@ -19,7 +19,8 @@ constexpr std::array architectures{"70", "86", "90", "120"};
 std::string shapes(const std::string& arch) { return sass_data("shapes.sm_" + arch + ".cubin.gz"); }
 
 /// Calls `check` with the results for one kernel of shapes.cu, on each architecture.
-template <class Check> void on_each_architecture(const std::string& kernel, const std::string& block, const Check& check) {
+template <class Check>
+void on_each_architecture(const std::string& kernel, const std::string& block, const Check& check) {
     for (const char* arch : architectures) {
         BOOST_TEST_CONTEXT("sm_" << arch) {
             check(results_of({"analyze", shapes(arch), "--kernel", kernel, "--block", block}));
@@ -153,7 +154,7 @@ BOOST_AUTO_TEST_CASE(an_address_is_followed_through_a_division) {
 BOOST_AUTO_TEST_CASE(a_branch_on_data_splits_the_warp_until_its_sides_meet) {
     on_each_architecture("branching", "256", [](const Results& results) {
         BOOST_TEST(busiest(results, 62, "fp32")["divergent"].number() == 1);
-        BOOST_TEST(busiest(results, 62, "fp32")["serial"].number() == 1);
+        BOOST_TEST(results.rows("code", {{"line", "62"}, {"serial", "1"}}).size() >= 3U); // unrolled by 4 or more
         BOOST_TEST(busiest(results, 63, "store")["divergent"].number() == 0);
     });
 }
@@ -219,7 +220,8 @@ BOOST_AUTO_TEST_CASE(mutated_code_is_analysed_or_called_damaged) {
             const sass::Kernel mutant{code, 90, false, {}, {}};
             const sass::Program program(mutant);
             for (const sass::Facts& facts : analyse(program, mutant, {{40, 1, 1}})) {
-                BOOST_REQUIRE(std::isfinite(facts.runs) && !(facts.active > 1.001) && !(facts.needed > facts.transactions));
+                BOOST_REQUIRE(std::isfinite(facts.runs) && !(facts.active > 1.001) &&
+                              !(facts.needed > facts.transactions));
             }
             ++analysed;
         } catch (const sass::DamagedCode& damage) {

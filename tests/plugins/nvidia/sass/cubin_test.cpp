@@ -47,11 +47,13 @@ void check_flaws(const std::string& cubin) {
 
 } // namespace
 
-BOOST_AUTO_TEST_CASE(each_flaw_is_found_on_its_line_and_goes_with_its_fix) { check_flaws(sass_data("flaws.sm_90.cubin.gz")); }
+BOOST_AUTO_TEST_CASE(each_flaw_is_found_on_its_line_and_goes_with_its_fix) {
+    check_flaws(sass_data("flaws.sm_90.cubin.gz"));
+}
 
 BOOST_AUTO_TEST_CASE(the_same_on_other_architectures, *needs_nvcc()) {
     const Scratch scratch;
-    for (const char* arch : {"75", "86", "100", "120"}) {
+    for (const char* arch : {"80", "89", "100", "120"}) { // sm_75 has no asynchronous copies
         BOOST_TEST_CONTEXT("sm_" << arch) { check_flaws(compile(scratch, flaws_source(), arch)); }
     }
 }
@@ -60,9 +62,10 @@ BOOST_AUTO_TEST_CASE(planted_flaws_that_show_in_the_code, *needs_nvcc() * needs_
     const Scratch scratch;
     const Document truth = parse_json(read_whole(corpus_path("nvidia/planted/planted.json")));
     const std::map<std::string, std::string> blocks{
-        {"particle_mass", "256"},   {"transpose_direct", "32,8"}, {"transpose_tiled", "32,8"},   {"indexed_window", "256"},
-        {"double_literals", "256"}, {"repeated_division", "256"}, {"atomic_sum", "256"},         {"one_warp_prepares", "1024"},
-        {"fence_per_store", "256"}, {"invert_bytes", "512"},      {"serial_recurrences", "128"}, {"matmul_untiled", "32,32"},
+        {"particle_mass", "256"},  {"transpose_direct", "32,8"},  {"transpose_tiled", "32,8"},
+        {"indexed_window", "256"}, {"double_literals", "256"},    {"repeated_division", "256"},
+        {"atomic_sum", "256"},     {"one_warp_prepares", "1024"}, {"fence_per_store", "256"},
+        {"invert_bytes", "512"},   {"serial_recurrences", "128"}, {"matmul_untiled", "32,32"},
         {"constant_lookup", "256"}};
     const auto analysed = [&](const std::string& name, const std::string& side) {
         const std::string cubin = compile(scratch, corpus_path("nvidia/planted/" + name + side), "90");
@@ -89,8 +92,9 @@ BOOST_AUTO_TEST_CASE(a_debug_build_is_said_first, *needs_nvcc()) {
     const std::string cubin = scratch.path("debug.cubin");
     const std::string source = source_path("tests/plugins/nvidia/sass/shapes.cu");
     BOOST_REQUIRE(run_program({"nvcc", "-cubin", "-G", "-o", cubin, source}).status == 0);
-    const std::string report = scratch.write("debug.ncu-rep", report_start() + block(1, field(1, 5) + field(4, read_whole(cubin))) +
-                                                                  block(2, kernel("product", "product", {})));
+    const std::string report =
+        scratch.write("debug.ncu-rep", report_start() + block(1, field(1, 5) + field(4, read_whole(cubin))) +
+                                           block(2, kernel("product", "product", {})));
     for (const std::string& input : {cubin, report}) {
         const Results results = results_of({"analyze", input, "--kernel", "product"});
         BOOST_TEST(results.row("launches")["debug_build"].integer() == 1);
@@ -133,5 +137,7 @@ BOOST_AUTO_TEST_CASE(a_users_rule_file_still_turns_a_rule_off) {
     const std::string rules = scratch.write("rules.yaml", "rules:\n  bank-conflicts: {when: False}\n");
     const Arguments command{"analyze", sass_data("shapes.sm_90.cubin.gz"), "--kernel", "banks"};
     BOOST_TEST(results_of(command).rows("findings", {{"cause", "bank-conflicts"}}).size() == 1U);
-    BOOST_TEST(results_of({command[0], command[1], command[2], command[3], "--rules", rules}).rows("findings", {{"cause", "bank-conflicts"}}).empty());
+    BOOST_TEST(results_of({command[0], command[1], command[2], command[3], "--rules", rules})
+                   .rows("findings", {{"cause", "bank-conflicts"}})
+                   .empty());
 }

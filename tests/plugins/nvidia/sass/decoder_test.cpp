@@ -53,6 +53,9 @@ unsigned bytes_named(std::string_view name) {
     const auto has = [&](std::initializer_list<std::string_view> any) {
         return std::ranges::find_first_of(parts, any) != parts.end();
     };
+    if (has({"256"})) {
+        return 32;
+    }
     if (has({"128", "4", "F32x4"})) {
         return 16;
     }

@@ -40,10 +40,10 @@ KERNEL short_copy(const short* in, short* out, int n) {
 KERNEL interleaved_tree(const float* in, float* out) {
     __shared__ float part[2048];
     for (int k = threadIdx.x; k < 2048; k += 256) part[k] = in[blockIdx.x * 256 + k % 256];
-    for (int step = 1; step < 2048; step *= 2) {
+    for (int step = 1, count = 1024; count > 0; step *= 2, count /= 2) {
         __syncthreads();
-        for (int t = threadIdx.x; t < 1024 / step; t += 256)
-            part[fixed ? t : 2 * step * t] += part[fixed ? t + 1024 / step : 2 * step * t + step]; // bank-conflicts
+        for (int t = threadIdx.x; t < count; t += 256)
+            part[fixed ? t : 2 * step * t] += part[fixed ? t + count : 2 * step * t + step]; // bank-conflicts
     }
     if (threadIdx.x == 0) out[blockIdx.x] = part[0];
 }

@@ -77,7 +77,7 @@ template __global__ void matrices(const signed char*, int*);
 
 __global__ void asynchronous(int* p, double* d, uint64_t map) {
     __shared__ alignas(128) int s[1024];
-    unsigned at = __cvta_generic_to_shared(s), own = at + threadIdx.x * 16, x = p[1], y = p[2], z = p[3], w = p[4];
+    [[maybe_unused]] unsigned at = __cvta_generic_to_shared(s), own = at + threadIdx.x * 16, x = p[1], y = p[2], z = p[3], w = p[4];
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.cg.shared.global [%0+64], [%1+32], 16; cp.async.commit_group; cp.async.wait_group 0;"
                  "cp.async.ca.shared.global [%0], [%1], 4; cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(own),
@@ -132,3 +132,7 @@ __global__ void uniform(float* p, float a, float b, int n, int m) {
         p[threadIdx.x + int(c > d ? c : floorf(d)) + (i << 8 >> 20)] *= c + d;
     }
 }
+
+#if __CUDA_ARCH__ >= 1000
+__global__ void widest(double4_32a* p) { p[threadIdx.x + 3] = p[threadIdx.x * 2 + 5], p[int(threadIdx.x) - 9] = p[-7]; }
+#endif
