@@ -17,13 +17,35 @@ struct Costs {
     std::vector<Site> sites;
     std::vector<double> cost;
     std::vector<double> waited_for;
+    std::vector<std::string_view> main_stall; ///< the kind of which it causes most
 };
+
+void add_waits(Costs& costs, const Body& body) {
+    for (const Dependency& wait : body.dependencies) {
+        if (const std::size_t row = body.sites[wait.producer].measured; row != no_row) {
+            costs.waited_for[row] = std::fmax(costs.waited_for[row], 0) + wait.weight;
+        }
+    }
+}
+
+std::string_view main_stall(const std::vector<std::string>& kinds, const std::vector<Column>& caused, std::size_t row) {
+    const auto most = std::ranges::max_element(caused, {}, [&](const Column& kind) { return kind.number(row); });
+    if (most == caused.end() || !(most->number(row) > 0)) {
+        return {};
+    }
+    return kinds[static_cast<std::size_t>(most - caused.begin())];
+}
 
 Costs costs_of(InstructionFacts& facts) {
     const std::size_t rows = facts.bodies().instructions.rows();
-    Costs costs{std::vector<Site>(rows), std::vector(rows, absent_number), std::vector(rows, absent_number)};
+    Costs costs{std::vector<Site>(rows), std::vector(rows, absent_number), std::vector(rows, absent_number),
+                std::vector<std::string_view>(rows)};
     for (SiteScope& scope : facts.scopes()) {
         const Column caused = scope.find("caused").column;
+        std::vector<Column> by_kind;
+        for (const std::string& kind : scope.stall_kinds()) {
+            by_kind.push_back(scope.find("caused_" + kind).column);
+        }
         for (const SiteScope::Member& member : scope.members()) {
             const Body& body = facts.bodies().all[member.body];
             double total = 0;
@@ -34,13 +56,10 @@ Costs costs_of(InstructionFacts& facts) {
                 if (const Site site = body.sites[at]; site.measured != no_row) {
                     costs.sites[site.measured] = site;
                     costs.cost[site.measured] = caused.number(member.first + at) / total;
+                    costs.main_stall[site.measured] = main_stall(scope.stall_kinds(), by_kind, member.first + at);
                 }
             }
-            for (const Dependency& wait : body.dependencies) {
-                if (const std::size_t row = body.sites[wait.producer].measured; row != no_row) {
-                    costs.waited_for[row] = std::fmax(costs.waited_for[row], 0) + wait.weight;
-                }
-            }
+            add_waits(costs, body);
         }
     }
     return costs;
@@ -69,6 +88,10 @@ void add_costs(Context& context, InstructionFacts& facts, std::string_view listi
     const std::int32_t name = shown_in.code_of(listing);
     for (std::size_t row = 0; row < costs.sites.size(); ++row) {
         shown_in.cells<std::int32_t>().push_back(costs.sites[row].code != no_row && text.has(row) ? name : absent_code);
+    }
+    ColumnBuilder& kinds = added.column({"main_stall", Type::text});
+    for (const std::string_view kind : costs.main_stall) {
+        kind.empty() ? kinds.push(absent) : kinds.push(kind);
     }
     if (!bodies.instructions["waited_for"]) {
         added.column({"waited_for", Type::real, "", "derived"}).cells<double>() = std::move(costs.waited_for);
@@ -142,7 +165,7 @@ Rows summed_lines(const Context& context, const RowsByLine& groups, SourceTexts&
 /// The lines that have instructions, and the few between them that have none.
 Rows source_listing(const Table& instructions, const RowsByLine& groups, SourceTexts& sources) {
     constexpr std::int64_t widest_gap = 30;
-    const std::vector<Column> stalls = stall_columns(instructions);
+    const Column stall = instructions["main_stall"];
     const Column cost = instructions["cost"];
     const Column hits = instructions["hits"];
     Rows listing = line_rows("source_listing");
@@ -163,16 +186,9 @@ Rows source_listing(const Table& instructions, const RowsByLine& groups, SourceT
                 listing.add(line.launch, line.file, number, text);
             }
         }
-        std::optional<std::string_view> main_stall;
-        double most = 0;
-        for (const Column& stall : stalls) {
-            if (const double time = sum_over(stall, rows); time > most) {
-                most = time;
-                main_stall = stall.name().substr(stall_prefix.size());
-            }
-        }
+        const std::size_t costliest = std::ranges::max(rows, {}, [&](std::size_t row) { return cost.number(row); });
         listing.add(line.launch, line.file, line.number, sources.at(line.file, line.number), sum_over(cost, rows),
-                    main_stall, sum_over(hits, rows));
+                    stall.has(costliest) ? std::optional(stall.text(costliest)) : absent, sum_over(hits, rows));
         before = line;
     }
     return listing;

@@ -11,6 +11,6 @@ set_target_properties(sass PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILIT
 bundled_plugin(ncu readers
   SOURCES ncu.cpp profile.cpp metric_names.cpp code.cpp source_files.cpp
           report.cpp result.cpp modules.cpp cubin.cpp analyses.cpp cubin_reader.cpp
-          text.cpp pasted.cpp cells.cpp raw_page.cpp readings.cpp details_page.cpp plain_page.cpp source_page.cpp
+          text.cpp pasted.cpp cells.cpp raw_page.cpp readings.cpp details_page.cpp plain_page.cpp source_page.cpp listed_code.cpp
   LIBRARIES sass PkgConfig::LIBDW)
 target_include_directories(ncu SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

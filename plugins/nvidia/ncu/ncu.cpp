@@ -1,5 +1,6 @@
 // The reader of Nsight Compute's reports and text exports.
 #include "cubin_reader.hpp"
+#include "listed_code.hpp"
 #include "report.hpp"
 #include "text.hpp"
 
@@ -122,6 +123,7 @@ public:
             add_source_page(context, page.string(), profile);
         }
         profile.finish(path);
+        add_listed_code(context);
     }
 
 private:

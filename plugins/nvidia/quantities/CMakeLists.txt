@@ -1,1 +1,1 @@
-bundled_plugin(nvidia-quantities analyzers SOURCES plugin.cpp quantities.cpp instruction.cpp evidence.cpp disassembly.cpp)
+bundled_plugin(nvidia-quantities analyzers SOURCES plugin.cpp quantities.cpp evidence.cpp disassembly.cpp)

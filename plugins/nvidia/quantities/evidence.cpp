@@ -1,9 +1,7 @@
 // Nsight Compute's figures for each instruction, in the neutral terms of docs/evidence.md.
-#include "instruction.hpp"
 #include "steps.hpp"
 
 #include <array>
-#include <map>
 
 namespace stallscope::nvidia {
 namespace {
@@ -79,77 +77,6 @@ void add_transactions(Rows& rows, const Table& table) {
     }
 }
 
-class CodeWriter {
-public:
-    explicit CodeWriter(const Table& sass) : sass_(sass) {}
-
-    void add(std::int64_t code, std::size_t first, std::size_t last) {
-        std::vector<Instruction> instructions;
-        for (std::size_t row = first; row < last; ++row) {
-            instructions.push_back(low_.has(row) ? decode(static_cast<std::uint64_t>(*low_.integer(row)),
-                                                          static_cast<std::uint64_t>(high_.integer(row).value_or(0)))
-                                                 : parse(text_.text(row)));
-        }
-        const auto [routines, caller] = appended_routines(instructions, first);
-        for (std::size_t row = first; row < last; ++row) {
-            const Instruction& own = instructions[row - first];
-            const std::size_t place = row >= routines ? caller : row;
-            rows_.add(code, address_.integer(row), unless_empty(text_.text(row)), unless_empty(file_.text(place)),
-                      line_.integer(place), unless_empty(own.kind), unless_empty(own.space),
-                      own.space.empty() ? absent_number : bits_.number(row) / 8, own.sets, own.waits_on);
-        }
-    }
-
-    Rows& rows() { return rows_; }
-
-private:
-    static std::optional<std::string_view> unless_empty(std::string_view text) {
-        return text.empty() ? std::nullopt : std::optional(text);
-    }
-
-    /// The compiler appends routines such as a division's slow path. They have no line, so they inherit the last one.
-    /// Gives their first row and that of their busiest caller.
-    std::pair<std::size_t, std::size_t> appended_routines(const std::vector<Instruction>& code,
-                                                          std::size_t first) const {
-        const std::size_t last = first + code.size();
-        std::size_t start = last;
-        while (start > first && code[start - 1 - first].name != "EXIT" &&
-               line_.integer(start - 1) == line_.integer(last - 1)) {
-            --start;
-        }
-        std::pair found(last, last);
-        double most_calls = 0;
-        for (std::size_t row = first; row < start; ++row) {
-            if (code[row - first].name == "CALL" && executed_.number(row) > most_calls) {
-                most_calls = executed_.number(row);
-                found = {start, row};
-            }
-        }
-        return found;
-    }
-
-    Table sass_;
-    Column address_ = sass_["address"];
-    Column text_ = sass_["text"];
-    Column file_ = sass_["file"];
-    Column line_ = sass_["line"];
-    Column low_ = sass_["encoding_low"];
-    Column high_ = sass_["encoding_high"];
-    Column bits_ = sass_["memory_access_bits"];
-    Column executed_ = sass_["inst_executed"];
-    Rows rows_{"code",
-               {{"code", Type::int64},
-                {"address", Type::int64, "address"},
-                {"text", Type::text},
-                {"file", Type::text},
-                {"line", Type::int64, "id"},
-                {"kind", Type::text},
-                {"space", Type::text},
-                {"bytes", Type::int32, "byte"},
-                {"sets", Type::int32},
-                {"waits_on", Type::int32}}};
-};
-
 } // namespace
 
 void add_instructions(Context& context) {
@@ -170,41 +97,6 @@ void add_instructions(Context& context) {
     add_transactions(rows, table);
     add_stalls(rows, table);
     context.append(std::move(rows.describe("listing", "sass")));
-}
-
-void add_code(Context& context) {
-    const Table sass = context.table("sass");
-    const Table launches = context.table("launches");
-    const std::array columns{launches["launch"], launches["kernel"], launches["code"], sass["launch"], sass["address"]};
-    const Column& kernel = columns[1];
-    std::unordered_map<std::optional<std::int64_t>, std::size_t> row_of;
-    Rows keys("launches", {{"code", Type::int64}});
-    std::int64_t next = 0;
-    for (std::size_t row = 0; row < launches.rows(); ++row) {
-        row_of.emplace(columns[0].integer(row), row);
-        keys.add(columns[2].integer(row));
-        next = std::max(next, columns[2].integer(row).value_or(-1) + 1);
-    }
-    CodeWriter writer(sass);
-    std::map<std::tuple<std::int32_t, std::optional<std::int64_t>, std::size_t>, std::int64_t> known;
-    for_each_launch(sass, [&](std::size_t first, std::size_t last) {
-        const auto launch = row_of.find(columns[3].integer(first));
-        if (launch == row_of.end() || columns[2].has(launch->second)) {
-            return;
-        }
-        const auto [code, is_new] =
-            known.try_emplace({kernel.code(launch->second), columns[4].integer(first), last - first}, next);
-        if (is_new) {
-            writer.add(next++, first, last);
-        }
-        keys[0].cells<std::int64_t>()[launch->second] = code->second;
-    });
-    if (!known.empty()) {
-        context.append(writer.rows().describe("keys", Json::list({"code"})));
-        context.set_columns(keys);
-        keys.clear();
-        context.append(keys.describe("keys", Json::list({"code"})));
-    }
 }
 
 } // namespace stallscope::nvidia

@@ -14,12 +14,11 @@ public:
                 .help = "States NVIDIA's counters and samples in the terms that diagnose reads",
                 .options = {{"sass", "bool", "Disassemble with nvdisasm even if no HTML report is written", false}},
                 .needs = {"counters"},
-                .makes = {"quantities", "code", "instructions"}};
+                .makes = {"quantities", "instructions"}};
     }
 
     void analyze(Context& context) override {
         add_quantities(context);
-        add_code(context);
         if (context.table("sass")["encoding_low"]) {
             disassemble_if_wanted(context);
         }

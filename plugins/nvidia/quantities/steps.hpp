@@ -11,9 +11,6 @@ void add_quantities(Context& context);
 /// Makes `instructions` from `sass`; or from `lines`, where a source page lists no instructions.
 void add_instructions(Context& context);
 
-/// Makes `code` for the launches that have rows in `sass` but no code yet, as those of a source page.
-void add_code(Context& context);
-
 /// Fills the `text` of `sass` from its encodings.
 void disassemble(Context& context, const std::string& nvdisasm);
 

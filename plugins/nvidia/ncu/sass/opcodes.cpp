@@ -1,5 +1,6 @@
 #include "opcodes.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace stallscope::sass {
@@ -218,6 +219,11 @@ const Opcode* find_opcode(unsigned code, unsigned arch) {
         }
     }
     return nullptr;
+}
+
+const Opcode* find_opcode(std::string_view name) {
+    const auto* const found = std::ranges::find(opcodes, name, &Opcode::name);
+    return found != opcodes.end() ? found : nullptr;
 }
 
 std::string_view name_of(Kind kind) {

@@ -99,6 +99,7 @@ constexpr bool is_known_arch(unsigned arch) { return arch >= 70 && arch <= 121; 
 
 /// Null if it is unknown.
 const Opcode* find_opcode(unsigned code, unsigned arch);
+const Opcode* find_opcode(std::string_view name);
 
 std::string_view name_of(Kind kind);
 /// Empty where the code does not say.

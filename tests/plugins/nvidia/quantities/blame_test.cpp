@@ -1,22 +1,9 @@
-#include "plugins/nvidia/quantities/instruction.hpp"
 #include "support/nsight_compute.hpp"
 
 #include <stallscope/text.hpp>
 
 namespace stallscope::test {
 namespace {
-
-struct Encoded {
-    std::string_view text;
-    std::uint64_t low;
-    std::uint64_t high;
-    std::string_view kind;
-};
-
-// As nvdisasm 13 prints them, for sm_90 and sm_120.
-constexpr Encoded load{"LDG.E R2, desc[UR4][R2.64+0x1c]", 0x00001c0402027981, 0x000ea2000c1e1900, "load"};
-constexpr Encoded use{"FMUL R7, R2, 9.81", 0x411cf5c302077820, 0x004fca0000400000, ""};
-constexpr Encoded store{"STG.E desc[UR4][R4.64], R7", 0x0000000704007986, 0x000fe2000c101904, "store"};
 
 // Constructed: a source page of a kernel whose samples all land one line after the instruction to change.
 constexpr std::string_view source_page = R"page("File Path","/src/k.cu"
@@ -75,26 +62,14 @@ std::string bare(std::string_view instruction) {
 
 } // namespace
 
-BOOST_AUTO_TEST_CASE(encodings_and_text_give_the_same_kinds) {
-    for (const Encoded& one :
-         {load, use, store, Encoded{"MUFU.RCP R2, UR9", 0x0000000900027d08, 0x000e220008001000, "special"},
-          Encoded{"F2F.F64.F32 R2, R7", 0x0000000700027310, 0x0000640000201800, "fp64"},
-          Encoded{"DFMA R12, -R10, R2, 1", 0x3ff000000a0c742b, 0x001e1e0000000102, "fp64"},
-          Encoded{"BAR.SYNC.DEFER_BLOCKING 0x0", 0x7b1d, 0x000ff00000010000, "barrier"},
-          Encoded{"MEMBAR.SC.SYS", 0x7992, 0x000fec0000003000, "fence"},
-          Encoded{"ATOMS.CAST.SPIN P1, [R2], R4, R5", 0x000000040200758d, 0x000e240001820005, "atomic"},
-          Encoded{"REDG.E.ADD.F32 desc[UR4][R2.64], R7", 0x00000007020079a6, 0x004fe2000c12f304, "atomic"},
-          Encoded{"LDL R6, [R4]", 0x0000000004067983, 0x000ea20000100800, "load"}}) {
-        BOOST_TEST((nvidia::decode(one.low, one.high).kind == one.kind), one.text);
-        BOOST_TEST((nvidia::parse(one.text).kind == one.kind), one.text);
+BOOST_AUTO_TEST_CASE(a_source_page_fills_the_same_code_table_as_a_report) {
+    const Results results = with_source_page(source_page);
+    std::vector<std::string> kinds;
+    for (const Node row : results.table("code")) {
+        kinds.push_back(row["kind"].string() + " " + row["space"].string("-"));
     }
-}
-
-BOOST_AUTO_TEST_CASE(the_user_of_a_load_waits_on_its_scoreboard) {
-    const unsigned scoreboard = nvidia::decode(load.low, load.high).sets;
-    BOOST_TEST(scoreboard != 0U);
-    BOOST_TEST(nvidia::decode(use.low, use.high).waits_on == scoreboard);
-    BOOST_TEST(nvidia::decode(store.low, store.high).waits_on == 0U);
+    BOOST_TEST(join(kinds, ", ") == "load global, fp32 -, barrier -, store global");
+    BOOST_TEST(results.row("launches")["code"].integer(-1) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(blame_moves_from_the_waiter_to_what_it_waits_for) {
@@ -120,7 +95,7 @@ BOOST_AUTO_TEST_CASE(the_listings_charge_each_wait_to_its_source) {
     const Results results = with_source_page(source_page);
     BOOST_TEST(results.row("source_listing", {{"line", "3"}})["cost"].number() == 60.0 / 98);
     BOOST_TEST(results.row("source_listing", {{"line", "5"}})["text"].text() == "x *= 2;");
-    BOOST_TEST(results.row("source_listing", {{"line", "5"}})["main_stall"].text() == "memory");
+    BOOST_TEST(results.row("source_listing", {{"line", "3"}})["main_stall"].text() == "memory");
     BOOST_TEST(results.row("instructions", {{"address", "288"}})["waited_for"].number() == 38);
     BOOST_TEST(results.row("dependencies", {{"kind", "memory"}})["basis"].text() == "assumed");
 }
