@@ -3,6 +3,7 @@
 #include "repeats.hpp"
 
 #include <stallscope/display.hpp>
+#include <stallscope/launch_rows.hpp>
 
 namespace stallscope::diagnose {
 namespace {
@@ -135,17 +136,13 @@ Column Facts::waiting_share(std::string_view name, std::string_view kind) {
 }
 
 Column Facts::aligned(const Table& table, std::string_view name) {
-    const Column theirs = table["launch"];
-    std::unordered_map<std::optional<std::int64_t>, std::size_t> row_of;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        row_of.emplace(theirs.integer(row), row);
-    }
+    const LaunchRows theirs(table);
     const Column ours = quantities_["launch"];
     const Column source = table[name];
     ColumnBuilder& copy = derived_.column({std::string(name), source.type()});
     for (std::size_t row = 0; row < quantities_.rows(); ++row) {
-        const auto found = row_of.find(ours.integer(row));
-        found != row_of.end() ? copy.push(source, found->second) : copy.push(absent);
+        const auto found = theirs.find(ours.integer(row));
+        found ? copy.push(source, *found) : copy.push(absent);
     }
     return copy.view();
 }

@@ -8,11 +8,32 @@
 #include <stallscope/plugin.hpp>
 #include <stallscope/suggest.hpp>
 
+#include <map>
+#include <mutex>
+
 namespace stallscope::diagnose {
 namespace {
 
+/// Inputs share one book, unless the user adds files. The host keeps each content of a file at one address for good.
+std::shared_ptr<const RuleBook> shared_book(const std::vector<std::string>& paths) {
+    static std::mutex mutex;
+    static auto& books =
+        *new std::map<std::vector<const char*>, std::shared_ptr<const RuleBook>>; // may outlive the host
+    std::vector<const char*> contents;
+    contents.reserve(paths.size());
+    for (const std::string& path : paths) {
+        contents.push_back(load_yaml(path).at(0).key().data());
+    }
+    const std::lock_guard lock(mutex);
+    std::shared_ptr<const RuleBook>& book = books[contents];
+    if (!book) {
+        book = std::make_shared<const RuleBook>(paths, std::vector<std::string>());
+    }
+    return book;
+}
+
 /// The bundled rules, then the words and constants of the machine that `quantities` names, then the user's files.
-RuleBook load_rules(const Context& context) {
+std::shared_ptr<const RuleBook> load_rules(const Context& context) {
     const Node folder = context.option("rule_folder");
     std::vector<std::string> bundled = context.configs(folder.text());
     if (bundled.empty()) {
@@ -24,7 +45,8 @@ RuleBook load_rules(const Context& context) {
         std::ranges::copy_if(context.configs(machine), std::back_inserter(bundled),
                              [](const std::string& path) { return base_name(path) == "machine.yaml"; });
     }
-    return {bundled, context.option("rules").strings()};
+    const std::vector<std::string> users = context.option("rules").strings();
+    return users.empty() ? shared_book(bundled) : std::make_shared<const RuleBook>(bundled, users);
 }
 
 /// A bundled rule may well lack its counters. For a user's own, a typing mistake is as likely.
@@ -74,7 +96,8 @@ public:
     void analyze(Context& context) override {
         complete_evidence(context);
         find_missing_source(context);
-        const RuleBook book = load_rules(context);
+        const std::shared_ptr<const RuleBook> loaded = load_rules(context);
+        const RuleBook& book = *loaded;
         Facts facts(context, book);
         Findings findings(book, context.option("explain").flag());
         findings.add_verdicts(facts);

@@ -1,5 +1,6 @@
 // The analyzers that run users' own expressions over a table: `derive` adds columns, and `filter` drops rows.
 #include <stallscope/expression.hpp>
+#include <stallscope/launch_rows.hpp>
 #include <stallscope/plugin.hpp>
 #include <stallscope/suggest.hpp>
 
@@ -66,16 +67,12 @@ private:
     }
 
     Column join_by_launch(const Table& other, const Column& source) {
-        const Column their_launch = other["launch"];
-        std::unordered_map<std::optional<std::int64_t>, std::size_t> row_of;
-        for (std::size_t row = 0; row < other.rows(); ++row) {
-            row_of.emplace(their_launch.integer(row), row);
-        }
+        const LaunchRows theirs(other);
         const Column launch = table_["launch"];
         ColumnBuilder& joined = joined_.emplace_back(Field{std::string(source.name()), source.type()});
         for (std::size_t row = 0; row < rows(); ++row) {
-            const auto found = row_of.find(launch.integer(row));
-            found == row_of.end() ? joined.push(absent) : joined.push(source, found->second);
+            const auto found = theirs.find(launch.integer(row));
+            found ? joined.push(source, *found) : joined.push(absent);
         }
         define(joined.view());
         return joined.view();

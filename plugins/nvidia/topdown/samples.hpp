@@ -3,25 +3,9 @@
 
 #include "quantities.hpp"
 
+#include <stallscope/launch_rows.hpp>
+
 namespace stallscope::topdown {
-
-class RowsByLaunch {
-public:
-    explicit RowsByLaunch(const Table& table) {
-        const Column launch = table["launch"];
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            rows_[launch.integer(row).value_or(-1)].push_back(row);
-        }
-    }
-
-    std::span<const std::size_t> operator[](std::int64_t launch) const {
-        const auto found = rows_.find(launch);
-        return found != rows_.end() ? found->second : std::span<const std::size_t>();
-    }
-
-private:
-    std::unordered_map<std::int64_t, std::vector<std::size_t>> rows_;
-};
 
 class Opcodes {
 public:
@@ -29,7 +13,7 @@ public:
 
     void read(std::int64_t launch, std::vector<Member>& members) const {
         members.clear();
-        for (const std::size_t row : rows_[launch]) {
+        for (const std::size_t row : rows_.all(launch)) {
             if (count_.number(row) > 0) {
                 members.push_back({opcode_.text(row), opcode_.text(row), count_.number(row)});
             }
@@ -37,7 +21,7 @@ public:
     }
 
 private:
-    RowsByLaunch rows_;
+    LaunchRows rows_;
     Column opcode_;
     Column count_;
 };
@@ -56,13 +40,13 @@ public:
 
     /// The hottest lines of a stall reason: `count` of them, or fewer if those reach `enough` of its samples.
     std::vector<HotLine> hottest(std::int64_t launch, std::string_view reason, double count, double enough) const {
-        if (rows_[launch].empty()) {
+        if (!rows_.find(launch)) {
             return {};
         }
         const Column samples = table_["stall_" + std::string(reason)];
         std::vector<HotLine> lines;
         double total = 0;
-        for (const std::size_t row : rows_[launch]) {
+        for (const std::size_t row : rows_.all(launch)) {
             if (samples.number(row) > 0) {
                 total += samples.number(row);
                 lines.push_back(
@@ -80,7 +64,7 @@ public:
 
 private:
     Table table_;
-    RowsByLaunch rows_;
+    LaunchRows rows_;
     Column file_;
     Column line_;
     Column text_;

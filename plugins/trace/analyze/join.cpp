@@ -3,6 +3,7 @@
 
 #include <stallscope/display.hpp>
 #include <stallscope/internal/kernel_names.hpp>
+#include <stallscope/launch_rows.hpp>
 
 #include <set>
 
@@ -35,23 +36,17 @@ using Profiles = std::map<std::string, std::vector<Profiled>>; ///< by bare name
 Profiles gather_profiles(const Context& context, const std::set<std::string_view>& traces) {
     const Table launches = context.table("launches");
     const Table findings = context.table("findings");
-    const Column finding_launch = findings["launch"];
-    std::unordered_map<std::int64_t, std::vector<std::size_t>> of_launch;
-    for (std::size_t row = 0; row < findings.rows(); ++row) {
-        if (const auto launch = finding_launch.integer(row)) {
-            of_launch[*launch].push_back(row);
-        }
-    }
+    const LaunchRows of_launch(findings);
     Profiles profiles;
     const Column launch = launches["launch"];
     const Column input = launches["input"];
-    for (std::size_t row = 0; row < launches.rows() && !of_launch.empty(); ++row) {
-        const auto found = of_launch.find(launch.integer(row).value_or(-1));
-        if (found != of_launch.end() && !traces.contains(input.text(row))) {
+    for (std::size_t row = 0; row < launches.rows() && findings.rows() != 0; ++row) {
+        const std::vector<std::size_t> own = of_launch.all(launch.integer(row).value_or(-1));
+        if (!own.empty() && !traces.contains(input.text(row))) {
             const std::string_view name = launches["kernel"].text(row);
             profiles[bare_name(name)].push_back({instance_name(name), product(launches["grid"].text(row)),
                                                  product(launches["block"].text(row)),
-                                                 launches["duration_ns"].number(row), found->second});
+                                                 launches["duration_ns"].number(row), own});
         }
     }
     return profiles;
