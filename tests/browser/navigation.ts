@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import type { Page } from "playwright-core";
 import { everyKind } from "./constructed";
-import { card, cells, chartIn, pageOf, scratchFile, visit, writePage } from "./harness";
+import { browserName, card, cells, chartIn, pageOf, scratchFile, visit, writePage } from "./harness";
 import { Results } from "./results";
 
 const causes = (page: Page) => page.locator(".finding h4").allTextContents();
@@ -60,8 +60,10 @@ export function testNavigation(): void {
     it("ignores a fragment that names nothing", () => visit(path, opensOnTheAnswer, { fragment: "launch=9&view=%&x" }));
     it("keeps the selection in the URL", () => visit(path, keepsTheSelectionInTheUrl));
     it("works by keyboard", () => visit(path, worksByKeyboard));
+    // Firefox cannot be told which scheme the system prefers.
+    const dark = browserName === "chromium" ? { colorScheme: "dark" as const } : { fragment: "theme=dark" };
     it("fits a phone, in both themes", () =>
-        visit(path, fitsAPhoneInBothThemes, { viewport: { width: 375, height: 667 }, colorScheme: "dark" }));
+        visit(path, fitsAPhoneInBothThemes, { viewport: { width: 375, height: 667 }, ...dark }));
 
     it("shows a run with no launches, and a kind that it does not know as a table", async () => {
         const results = new Results()

@@ -88,17 +88,31 @@ void draw_marks(Canvas& canvas, const Plot& plot, const std::vector<Labelled>& m
     }
 }
 
-/// Writes the view's `x_labels` in place of the numbers.
+/// The part of a path that is `back` places from its end.
+std::string_view path_part(std::string_view path, std::size_t back) {
+    const std::vector<std::string_view> parts = split(path, '/');
+    return back < parts.size() ? parts[parts.size() - 1 - back] : "";
+}
+
+/// Writes the view's `x_labels` in place of the numbers: of paths, the last part that is not the same in all.
 void name_ticks(Axis& axis, const Slice& slice) {
     constexpr std::size_t longest = 14;
     const Column x = slice.scene.column("x");
     const Column label = slice.scene.column("x_labels");
+    if (!label || slice.rows.empty()) {
+        return;
+    }
+    const std::string_view sample = label.text(slice.rows.front());
+    std::size_t telling = 0;
+    for (std::size_t back = split(sample, '/').size(); back-- > 0;) {
+        const auto differs = [&](std::size_t row) { return path_part(label.text(row), back) != path_part(sample, back); };
+        telling = std::any_of(slice.rows.begin(), slice.rows.end(), differs) ? back : telling;
+    }
     for (Tick& tick : axis.ticks) {
-        const auto found = std::find_if(slice.rows.begin(), label ? slice.rows.end() : slice.rows.begin(),
+        const auto found = std::find_if(slice.rows.begin(), slice.rows.end(),
                                         [&](std::size_t row) { return x.number(row) == tick.at; });
-        if (label && !tick.label.empty()) {
-            tick.label = found == slice.rows.end() ? "" : shortened(base_name(label.text(*found)), longest);
-        }
+        const bool has_name = found != slice.rows.end() && !tick.label.empty();
+        tick.label = has_name ? shortened(path_part(label.text(*found), telling), longest) : "";
     }
 }
 

@@ -100,13 +100,13 @@ void draw_pivot(const Drawing& drawing, Page& page) {
 
 void draw_statements(const Drawing& drawing, Page& page) {
     for (const std::size_t row : first(drawing.rows, drawing.limit(3, 12))) {
-        if (drawing.view["code"].flag()) {
-            page.command(drawing.column("text").text(row));
-            continue;
+        const std::string text = drawing.column("text").string(row);
+        if (const Column tone = drawing.column("tone"); drawing.view["tone"]) {
+            const Tone other = tone.text(row) == "improvement" ? Tone::good : Tone::neutral;
+            page.statement(text, tone.text(row) == "regression" ? Tone::bad : other);
+        } else {
+            drawing.view["code"].flag() ? page.command(text) : page.bullet(text);
         }
-        const std::string_view tone = drawing.column("tone").text(row);
-        const Tone other = tone == "improvement" ? Tone::good : Tone::neutral;
-        page.statement(drawing.column("text").string(row), tone == "regression" ? Tone::bad : other);
     }
 }
 
@@ -257,7 +257,7 @@ void draw_view(const Drawing& drawing, Page& page) {
     }
     for (RowGroup& part : group_rows(drawing.rows, by)) {
         const std::string number = by.is_text() ? "" : column_title(drawing.view, by.name()) + " ";
-        if (kind != "text" || drawing.view["code"].flag()) { // a sentence speaks for itself
+        if (!drawing.view["tone"]) { // a verdict speaks for itself
             page.heading(title + (part.name.empty() ? "" : ": " + number + part.name));
         }
         draw({drawing.view, drawing.table, std::move(part.rows), drawing.depth}, page);

@@ -48,7 +48,7 @@ inline constexpr auto table = std::to_array<KeyInfo>({
 
 inline constexpr auto text = std::to_array<KeyInfo>({
     needed({"text"}),
-    {"tone", Holds::column, "`regression` or `improvement` colours it"},
+    {"tone", Holds::column, "makes it a verdict, shown large; `regression` or `improvement` colours it"},
     {"code", Holds::flag, "the rows are commands to copy, which are never wrapped"},
 });
 
@@ -142,7 +142,7 @@ inline constexpr auto flow = std::to_array<KeyInfo>({
 
 inline constexpr auto kinds = std::to_array<KindInfo>({
     {"table", "a row", keys::table},
-    {"text", "a sentence, shown large", keys::text},
+    {"text", "a sentence", keys::text},
     {"findings", "a cause", keys::findings, "It reads the columns of the table `findings`"},
     {"bars", "a bar", keys::bars},
     {"stacked", "a bar", keys::stacked},

@@ -160,7 +160,9 @@ BOOST_AUTO_TEST_CASE(long_names_that_differ_late_still_differ) {
 }
 
 BOOST_AUTO_TEST_CASE(verdicts_intervals_and_histories_are_drawn) {
-    BOOST_TEST(shown(R"("kind": "text", "text": "name", "where": {"x": 2})") == "b\n");
+    BOOST_TEST(shown(R"("kind": "text", "text": "name", "tone": "group", "where": {"x": 2})") == "b\n");
+    BOOST_TEST(shown(R"("kind": "text", "text": "name", "where": {"x": 2})") == "T\n- b\n");
+    BOOST_TEST(shown(R"("kind": "text", "text": "name", "code": true, "where": {"x": 2})") == "T\nb\n");
     BOOST_TEST(contains(shown(R"("kind": "table", "columns": ["y"], "ranges": {"y": ["x", "y"]})"), "8 (2 to 8)\n"));
     BOOST_TEST(contains(shown(R"("kind": "lines", "x": "x", "values": ["y"], "split": "name", "from_zero": false)"),
                         "a  ▁█      1     4\nb   █      8     8\n"));

@@ -1,5 +1,5 @@
 // Lines, with a second y axis for a second unit.
-import { baseName, formatRange, formatValue, printable, shortened } from "../data/format";
+import { formatRange, formatValue, printable, shortened } from "../data/format";
 import { extent, numbers, sortRows, type Column } from "../data/frame";
 import { figureText, titleOf, type Drawing, type Drawn } from "../drawing";
 import { colour } from "../widgets/theme";
@@ -92,8 +92,8 @@ function paintMarks({ pen, width, height }: Surface, marks: Mark[], toX: (x: num
             pen.lineTo(left, height);
             drawnAt = left;
         }
-        const room = Math.floor((Math.min(toX(marks[at + 1]?.x ?? Infinity), width) - Math.max(left, 0) - 8) / 6);
-        if (room >= 5) {
+        const room = Math.floor((Math.min(toX(marks[at + 1]?.x ?? Infinity), width) - Math.max(left, 0) - 5) / 6);
+        if (room >= Math.min(label.length, 5)) {
             pen.fillText(shortened(label, room), Math.max(left, 0) + 4, 11, 6 * room);
         }
     });
@@ -155,7 +155,11 @@ function xAxisOf(drawing: Drawing, x: Column, title: string, xRange: [number, nu
     if (!label.exists) {
         return axis;
     }
-    const names = new Map(drawing.rows.map((row) => [x.number(row), printable(baseName(label.text(row)))]));
+    // Of paths, the last part that is not the same in all.
+    const partsOf = (row: number) => label.text(row).split("/").reverse();
+    const differs = (part: string, at: number) => drawing.rows.some((row) => partsOf(row)[at] !== part);
+    const telling = Math.max(0, partsOf(drawing.rows[0] ?? 0).findIndex(differs));
+    const names = new Map(drawing.rows.map((row) => [x.number(row), printable(partsOf(row)[telling] ?? "")]));
     const formatter = (value: number) => shortened(names.get(value) ?? "", 16);
     return { ...axis, minInterval: 1, axisLabel: { ...axis.axisLabel, formatter } };
 }

@@ -8,16 +8,16 @@ import { lineLink, pageLink, placeOf } from "../widgets/line-link";
 import { highlighted } from "./code";
 
 const findingsAtOnce = 8;
+const noFixes = new Map([
+    ["at-limit", "nothing to fix"],
+    ["gpu-bound", "look at the kernels"],
+]);
 
 function gain(drawing: Drawing, row: number): HTMLElement {
     const speedup = drawing.frame.column("speedup");
-    const isAtLimit = ["at-limit", "gpu-bound"].includes(drawing.frame.column("cause").text(row));
-    if (!speedup.has(row) || (isAtLimit && speedup.number(row) <= 1)) {
-        return element(
-            "div.gain.unknown",
-            {},
-            element("small", {}, isAtLimit ? "nothing to fix" : "gain not estimated"),
-        );
+    const noFix = noFixes.get(drawing.frame.column("cause").text(row));
+    if (!speedup.has(row) || (noFix && speedup.number(row) <= 1)) {
+        return element("div.gain.unknown", {}, element("small", {}, noFix ?? "gain not estimated"));
     }
     const saved = 1 - 1 / speedup.number(row);
     const factor = figure({ ...drawing, spec: { ...drawing.spec, unit: undefined } }, speedup, row);
