@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import type { Page } from "playwright-core";
 import { everyKind } from "./constructed";
-import { card, cells, chartIn, colouredPixels, pageOf, tipAt, visit, windowOf } from "./harness";
+import { card, cells, chartIn, colouredPixels, pageOf, savedAt, tipAt, visit, windowOf } from "./harness";
 import { Results } from "./results";
 
 async function paintsEveryChart(page: Page): Promise<void> {
@@ -55,7 +55,7 @@ async function savesImages(page: Page): Promise<void> {
         const [download] = await Promise.all([page.waitForEvent("download"), save.click()]);
         assert.equal(download.suggestedFilename(), name);
         assert.ok(
-            readFileSync(await download.path())
+            readFileSync(await savedAt(download))
                 .subarray(0, 8)
                 .includes(signature),
         );

@@ -10,6 +10,7 @@ import playwright, {
     type BrowserType,
     type Browser,
     type BrowserContextOptions,
+    type Download,
     type Locator,
     type Page,
 } from "playwright-core";
@@ -59,6 +60,8 @@ function launch(): Promise<Browser> {
     // Playwright's `firefox` needs a patched build. This one speaks WebDriver BiDi to any.
     const { _bidiFirefox: firefox } = playwright as unknown as Record<"_bidiFirefox", BrowserType>;
     const firefoxUserPrefs = {
+        "browser.download.folderList": 2,
+        "browser.download.dir": scratch,
         "network.dns.disabled": true,
         "network.captive-portal-service.enabled": false,
         "toolkit.telemetry.enabled": false,
@@ -88,6 +91,12 @@ export async function visit<Result>(
         await page.context().close();
         assert.deepEqual(faults, []);
     }
+}
+
+/** Where a download is once it is whole. Firefox keeps it in the folder that it was told of. */
+export async function savedAt(download: Download): Promise<string> {
+    const path = await download.path();
+    return browserName === "chromium" ? path : join(scratch, download.suggestedFilename());
 }
 
 export async function closeBrowser(): Promise<void> {

@@ -157,6 +157,31 @@ BOOST_AUTO_TEST_CASE(thinning_keeps_a_spike) {
     BOOST_TEST(text.size() < 150000U);
 }
 
+BOOST_AUTO_TEST_CASE(a_thinned_heat_map_keeps_a_spike) {
+    std::vector<Json> rows;
+    rows.reserve(2000);
+    for (int x = 0; x < 2000; ++x) {
+        rows.push_back(Json::list({x, 0, x == 1234 ? 100 : 0}));
+    }
+    const std::string input = saved(view("heatmap", R"("x": "x", "y": "y", "value": "v")"), "x y v", rows);
+    BOOST_TEST(Ink(draw(input, "out.png"), image::heat_color(1)).pixels > 200);
+}
+
+BOOST_AUTO_TEST_CASE(a_history_names_its_runs_by_what_differs_and_need_not_start_at_zero) {
+    const std::string text = svg(
+        saved(view("lines", R"("x": "x", "values": ["y"], "x_labels": "run", "from_zero": false)"), "x y run:text",
+              {Json::list({1, 950, "ci/monday/k.rep"}), Json::list({2, 1000, "ci/tuesday/k.rep"})}));
+    BOOST_TEST((contains(text, "monday") && contains(text, "tuesday") && !contains(text, "k.rep")));
+    BOOST_TEST((contains(text, "\n920\n") && !contains(text, "\n800\n")));
+}
+
+BOOST_AUTO_TEST_CASE(a_picture_says_that_its_capture_cannot_be_trusted) {
+    const std::string input = scratch.write("doubt.json", R"({"schema": 1, "tables": {"t": [{"x": 1}], "diagnostics":
+        [{"severity": "warning", "message": "Cannot be trusted: all 0"}]}, "views": [{"name": "v", "kind": "bars",
+        "table": "t", "title": "Busy", "label": "x", "values": ["x"]}]})");
+    BOOST_TEST(contains(svg(input), "Cannot be trusted: all 0"));
+}
+
 BOOST_AUTO_TEST_CASE(a_heat_map_leaves_absent_cells_blank, *tolerance(0.03)) {
     const std::string png =
         draw(saved(view("heatmap", R"("x": "x", "y": "y", "value": "v")"), "x y v",
