@@ -15,6 +15,7 @@ const runs = [
     ["analyze", "examples/gpgpusim/gtx480-gto", "examples/gpgpusim/gtx480-lrr"],
     ["analyze", "examples/nvidia/transpose.before.csv"],
     ["analyze", "corpus/sqtt/rocprofv3/gfx950_fused_rope_cache"],
+    ["analyze", "corpus/traces/kineto/dlrm_8_ranks"],
     ["amd", "corpus/amd/workloads/mi325x_gemm_fp8"],
     ["analyze", "corpus/amd/workloads/mi325x_torch_gemm"],
     ["analyze", "corpus/nvidia/pairs/reduce-banks-a100.before.csv.gz", "corpus/nvidia/public/details_rtx5090.csv"],

@@ -105,7 +105,9 @@ void name_ticks(Axis& axis, const Slice& slice) {
     const std::string_view sample = label.text(slice.rows.front());
     std::size_t telling = 0;
     for (std::size_t back = split(sample, '/').size(); back-- > 0;) {
-        const auto differs = [&](std::size_t row) { return path_part(label.text(row), back) != path_part(sample, back); };
+        const auto differs = [&](std::size_t row) {
+            return path_part(label.text(row), back) != path_part(sample, back);
+        };
         telling = std::any_of(slice.rows.begin(), slice.rows.end(), differs) ? back : telling;
     }
     for (Tick& tick : axis.ticks) {

@@ -29,6 +29,15 @@ std::string unqualified(std::string_view name) {
     return plain;
 }
 
+bool is_path(std::string_view name) {
+    return contains(name, "/") && name.find_first_of(" <(") == std::string_view::npos;
+}
+
+/// A path keeps its end, which tells it from its neighbours.
+std::string end_of(std::string_view path, std::size_t width) {
+    return "…" + std::string(path.substr(first_characters(path, character_count(path) - width + 1).size()));
+}
+
 std::size_t shared_start(std::string_view a, std::string_view b) {
     return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
 }
@@ -79,7 +88,7 @@ TextMap<std::string> short_names(std::vector<std::string> names, std::size_t wid
         const std::size_t telling =
             std::max(at > 0 ? shared_start(plain, long_ones[at - 1].first) : 0,
                      at + 1 < long_ones.size() ? shared_start(plain, long_ones[at + 1].first) : 0);
-        const std::string wanted = cut_around(plain, telling, width);
+        const std::string wanted = is_path(whole) ? end_of(whole, width) : cut_around(plain, telling, width);
         std::string label = wanted;
         while (!taken.insert(label).second) {
             const std::string number = " #" + std::to_string(++repeats[wanted] + 1);

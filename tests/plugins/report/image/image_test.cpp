@@ -168,9 +168,9 @@ BOOST_AUTO_TEST_CASE(a_thinned_heat_map_keeps_a_spike) {
 }
 
 BOOST_AUTO_TEST_CASE(a_history_names_its_runs_by_what_differs_and_need_not_start_at_zero) {
-    const std::string text = svg(
-        saved(view("lines", R"("x": "x", "values": ["y"], "x_labels": "run", "from_zero": false)"), "x y run:text",
-              {Json::list({1, 950, "ci/monday/k.rep"}), Json::list({2, 1000, "ci/tuesday/k.rep"})}));
+    const std::string text =
+        svg(saved(view("lines", R"("x": "x", "values": ["y"], "x_labels": "run", "from_zero": false)"), "x y run:text",
+                  {Json::list({1, 950, "ci/monday/k.rep"}), Json::list({2, 1000, "ci/tuesday/k.rep"})}));
     BOOST_TEST((contains(text, "monday") && contains(text, "tuesday") && !contains(text, "k.rep")));
     BOOST_TEST((contains(text, "\n920\n") && !contains(text, "\n800\n")));
 }

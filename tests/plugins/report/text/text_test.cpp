@@ -159,6 +159,12 @@ BOOST_AUTO_TEST_CASE(long_names_that_differ_late_still_differ) {
     BOOST_TEST((lines[2].starts_with("each<aaa") && contains(text, "float>") && contains(text, "half>")));
 }
 
+BOOST_AUTO_TEST_CASE(a_long_path_keeps_its_end) {
+    const std::string saved = write("paths.json", R"({"schema": 1, "main_table": "t", "tables": {"t": [{"file": ")" +
+                                                      std::string(300, 'd') + R"(/src/k.cu", "line": 7}]}})");
+    BOOST_TEST(contains(run({"analyze", saved}).out, "ddd/src/k.cu     7\n"));
+}
+
 BOOST_AUTO_TEST_CASE(verdicts_intervals_and_histories_are_drawn) {
     BOOST_TEST(shown(R"("kind": "text", "text": "name", "tone": "group", "where": {"x": 2})") == "b\n");
     BOOST_TEST(shown(R"("kind": "text", "text": "name", "where": {"x": 2})") == "T\n- b\n");
