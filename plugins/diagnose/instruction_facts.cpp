@@ -51,6 +51,13 @@ Operand InstructionFacts::sum(const Formula& formula, const Column& stated) {
     if (const auto [found, is_new] = sums_.try_emplace(&formula, stated); !is_new) {
         return found->second;
     }
+    std::size_t complete_rows = 0;
+    while (complete_rows < stated.size() && stated.has(complete_rows)) {
+        ++complete_rows;
+    }
+    if (complete_rows == bodies_.of_row.size()) {
+        return stated;
+    }
     std::vector<double> sums(bodies_.all.size(), absent_number);
     bool is_known = false;
     for (SiteScope& scope : scopes_) {

@@ -79,8 +79,19 @@ Operand SiteScope::column(std::string_view name) {
     if (const auto found = columns_.find(name); found != columns_.end()) {
         return found->second;
     }
-    const Operand made = known_.has(name) && name != "launch" ? gather(name) : derive(name);
+    Operand made = known_.has(name) && name != "launch" ? gather(name) : derive(name);
+    if (known_.has(name) && (name == "transactions" || name == "needed")) { // a profiler counts only some spaces'
+        made = with_gaps_filled(made.column, derive(name).column);
+    }
     return columns_.emplace(name, made).first->second;
+}
+
+Operand SiteScope::with_gaps_filled(const Column& measured, const Column& inferred) {
+    Cells cells(measured.size());
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        cells[row] = (measured.has(row) ? measured : inferred).number(row);
+    }
+    return keep(std::move(cells));
 }
 
 Operand SiteScope::gather(std::string_view name) {

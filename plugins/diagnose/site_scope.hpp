@@ -49,6 +49,7 @@ private:
     Operand column(std::string_view name);
     Operand derive(std::string_view name);
     Operand gather(std::string_view name);
+    Operand with_gaps_filled(const Column& measured, const Column& inferred);
     Operand executions();
     Operand caused(std::string_view kind);
     Operand sum_over_kinds(std::string_view prefix);

@@ -63,6 +63,7 @@ void add_transactions(Rows& rows, const Table& table) {
     const Column needed_sectors = table["memory_l2_theoretical_sectors_global_ideal"];
     const Column passes = table["memory_l1_wavefronts_shared"];
     const Column needed_passes = table["memory_l1_wavefronts_shared_ideal"];
+    const Column threads = table["thread_inst_executed_true"];
     if (!sectors && !passes) {
         return;
     }
@@ -71,8 +72,10 @@ void add_transactions(Rows& rows, const Table& table) {
     ColumnBuilder& conflicts = rows.column({"conflicts", Type::real, "", "measured"});
     for (std::size_t row = 0; row < table.rows(); ++row) {
         const bool is_shared = passes.number(row) > 0 && !(sectors.number(row) > 0);
-        made.push((is_shared ? passes : sectors).number(row));
-        needed.push((is_shared ? needed_passes : needed_sectors).number(row));
+        // Neither counter sees local or constant memory, and both then say 0.
+        const bool is_counted = is_shared || sectors.number(row) > 0 || threads.number(row) == 0;
+        made.push(is_counted ? (is_shared ? passes : sectors).number(row) : absent_number);
+        needed.push(is_counted ? (is_shared ? needed_passes : needed_sectors).number(row) : absent_number);
         conflicts.push(passes.number(row) - std::min(needed_passes.number(row), passes.number(row)));
     }
 }
