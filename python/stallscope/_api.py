@@ -30,6 +30,8 @@ def analyze(
     limits: Mapping[str, int | str] | None = None,
     progress: Hook | bool | None = None,
     errors: _Errors = "warn",
+    client: object = None,
+    parquet: StrPath | None = None,
     **params: object,
 ) -> Result:
     """Recognises each file or folder, and explains it.
@@ -43,9 +45,23 @@ def analyze(
     progress: a function of the share that is done, or whether to show a bar; by default where someone watches.
     errors: "warn" raises `InputError` only if every input fails, and "raise" if any does. "keep" neither raises
         nor warns, and leaves it all in the result.
+    client: a `distributed.Client`, whose workers then do the work, with one thread for a task unless `jobs` says more.
+    parquet: a folder to add the tables to, as `Result.to_parquet` does. With `client`, the workers write them, and
+        the result holds only the summary.
     params: the flags of the input's pipeline, such as `rules="mine.yaml"` or `source_root=["src"]`.
     """
-    return _call(
+    if client is not None:
+        from . import _cluster  # here, because Dask is an extra
+        from ._cluster_tasks import Job
+
+        _check_options(jobs, errors)
+        of_inputs = {"kernel": listed(kernel), "launch": listed(launch), **params}
+        job = Job(str(Path.cwd()), _absolute(plugin_path), limits, labels, jobs or 1, of_inputs)
+        with progress_hook(progress) as hook:
+            result = _cluster.analyze(client, [os.fsdecode(path) for path in encoded(inputs)], job, hook, parquet)
+        _raise_or_warn(result, errors, has_results=result._has_tables(), stacklevel=3)
+        return result
+    result = _call(
         _engine.Engine.analyze,
         inputs,
         kernel=kernel,
@@ -58,6 +74,9 @@ def analyze(
         errors=errors,
         **params,
     )
+    if parquet is not None and result._has_tables():
+        result.to_parquet(parquet)
+    return result
 
 
 def run(pipeline: StrPath, inputs: Paths = (), **options: Any) -> Result:
@@ -133,9 +152,28 @@ def _name(item: StrPath | Result) -> StrPath:
 
 
 def _engine_of(plugin_path: Paths | None, limits: Mapping[str, int | str] | None) -> _engine.Engine:
-    # A result may load its reporters after the working directory has changed.
-    folders = [Path(os.fsdecode(folder)).absolute() for folder in encoded(plugin_path)]
-    return _engine.Engine(encoded(folders), [f"{name}={value}" for name, value in (limits or {}).items()])
+    return _engine.Engine(
+        encoded(_absolute(plugin_path)), [f"{name}={value}" for name, value in (limits or {}).items()]
+    )
+
+
+def _absolute(folders: Paths | None) -> list[str]:
+    """A result may load its reporters after the working directory has changed."""
+    return [str(Path(os.fsdecode(folder)).absolute()) for folder in encoded(folders)]
+
+
+def _check_options(jobs: int | None, errors: _Errors) -> None:
+    if errors not in ("warn", "raise", "keep"):
+        raise InputError(f'errors: expected "warn", "raise" or "keep", not {errors!r}')
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs: expected a whole number from 1, not {jobs}")
+
+
+def _raise_or_warn(result: Result, errors: _Errors, *, has_results: bool, stacklevel: int) -> None:
+    if errors != "keep":
+        if not has_results or (errors == "raise" and result.errors):
+            raise (PluginError if result.status == _FAULT else InputError)("\n".join(result.errors))
+        warn_of(result._native.diagnostics(), stacklevel=stacklevel)
 
 
 def _call(
@@ -155,10 +193,7 @@ def _call(
     errors: _Errors = "warn",
     **params: object,
 ) -> Result:
-    if errors not in ("warn", "raise", "keep"):
-        raise InputError(f'errors: expected "warn", "raise" or "keep", not {errors!r}')
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs: expected a whole number from 1, not {jobs}")
+    _check_options(jobs, errors)
     request = _engine.Request(
         encoded(inputs),
         os.fsencode(pipeline),
@@ -172,10 +207,7 @@ def _call(
     with progress_hook(progress) as hook:
         native = command(_engine_of(plugin_path, limits), request, hook)
     result = Result(native)
-    if errors != "keep":
-        if not native.has_results() or (errors == "raise" and result.errors):
-            raise (PluginError if result.status == _FAULT else InputError)("\n".join(result.errors))
-        warn_of(native.diagnostics(), stacklevel=3)
+    _raise_or_warn(result, errors, has_results=native.has_results(), stacklevel=4)
     if native.has_results():
         native.publish()
     return result

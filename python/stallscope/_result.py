@@ -53,6 +53,7 @@ class Result(Mapping[str, "pyarrow.Table"]):
         self.status = native.status()
         self.errors = [message for severity, message in native.diagnostics() if severity == "error"]
         self.gates = native.tripped_gates()
+        self._run_id = ""
 
     def __getitem__(self, name: str) -> pyarrow.Table:
         import pyarrow  # here, so that the `stallscope` command need not wait for it
@@ -87,6 +88,23 @@ class Result(Mapping[str, "pyarrow.Table"]):
             sys.stdout.flush()
         warn_of(self._native.write(encoded(paths), format, listed(view), listed(tables), all, 100), stacklevel=2)
 
+    def to_parquet(self, folder: StrPath, tables: Names | None = None) -> None:
+        """Adds each table to the dataset FOLDER/TABLE. Writing the same result again replaces its files.
+
+        Rows gain the `input`, `kernel` and `process_rank` of their launch, and a `run_id`.
+        """
+        from ._parquet import Datasets, new_run_id
+
+        self._run_id = self._run_id or new_run_id()
+        datasets = Datasets(Path(folder), self._run_id)
+        try:
+            datasets.stage_whole(self, listed(tables) or self)
+            datasets.publish()
+        except KeyError as error:
+            raise InputError(error.args[0]) from None
+        finally:
+            datasets.discard()
+
     def text(self, *, view: Names | None = None, all: bool = False, width: int | None = None) -> str:
         """The terminal's report."""
         columns = width or shutil.get_terminal_size((100, 0)).columns
@@ -113,6 +131,9 @@ class Result(Mapping[str, "pyarrow.Table"]):
             path = Path(folder) / f"report.{suffix}"
             warn_of(self._native.write(encoded(path), "", listed(view), listed(tables), all, width), stacklevel=3)
             return path.read_bytes()
+
+    def _has_tables(self) -> bool:
+        return any(name != "diagnostics" for name in self)
 
     def __repr__(self) -> str:
         return f"<stallscope.Result with status {self.status}: {', '.join(self)}>"
