@@ -57,6 +57,8 @@ void show(const Reports& asked, const std::vector<ReportStep>& steps, Json& sett
     for (const ReportStep& report : steps) {
         names.push(report.step.plugin->name);
     }
+    const Document earlier = parse_json(settings.text());
+    settings = Json::object();
     settings.set("view", asked.views)
         .set("tables", asked.tables)
         .set("all", asked.all)
@@ -64,6 +66,17 @@ void show(const Reports& asked, const std::vector<ReportStep>& steps, Json& sett
         .set("color", asked.color)
         .set("reporters", names)
         .set("format", asked.format.empty() ? Json() : Json(to_lower(asked.format)));
+    // A result may be written again and again, and a key that is there twice would keep its first value.
+    const Document shown = parse_json(settings.text());
+    std::set<std::string_view> keys;
+    for (const Node member : shown.root()) {
+        keys.insert(member.key());
+    }
+    for (const Node member : earlier.root()) {
+        if (!keys.contains(member.key())) {
+            settings.set(member.key(), member.json());
+        }
+    }
 }
 
 std::size_t threads_for(std::size_t jobs) {

@@ -128,7 +128,7 @@ def finish(parts: list[Saved], job: Job, datasets: Datasets) -> Saved:
     """Writes the tables of the whole run, publishes all, and returns what the client holds."""
     result = merged(parts, job)
     whole = _OF_THE_RUN.union(_summary_of(result)[0])
-    if set(result) - _OF_THE_RUN:
+    if result._has_tables():
         datasets.stage_whole(result, [name for name in result if name in whole])
         datasets.publish()
     datasets.discard()  # what a lost worker left half written

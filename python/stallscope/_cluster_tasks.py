@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _api
-from ._errors import InputError
+from ._errors import InputError, is_no_match
 from ._result import Result
 
 
@@ -44,7 +44,7 @@ class Saved:
 
     @staticmethod
     def of(result: Result, tables: list[str] | None = None) -> "Saved":
-        unmatched = bool(result.errors) and all(error.endswith("no launch matches") for error in result.errors)
+        unmatched = bool(result.errors) and all(map(is_no_match, result.errors))
         return Saved(result.dumps(tables), result.status, unmatched)
 
     def __sizeof__(self) -> int:

@@ -22,6 +22,11 @@ class InputWarning(UserWarning):
     """An input that failed while others did not, or anything else of which the command line warns."""
 
 
+def is_no_match(error: str) -> bool:
+    """Whether the message says that `kernel` or `launch` kept nothing."""
+    return error.endswith("no launch matches")
+
+
 def warn_of(diagnostics: Iterable[tuple[str, str]], stacklevel: int) -> None:
     """Issues the first few errors and warnings. `stacklevel` counts from the caller."""
     by_severity = sorted(diagnostics, key=lambda entry: (entry[0] != "error", "Cannot be trusted: " not in entry[1]))

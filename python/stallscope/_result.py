@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _engine
 from ._arguments import Names, StrPath, encoded, listed
-from ._errors import InputError, warn_of
+from ._errors import InputError, is_no_match, warn_of
 
 if TYPE_CHECKING:
     import pyarrow
@@ -133,7 +133,10 @@ class Result(Mapping[str, "pyarrow.Table"]):
             return path.read_bytes()
 
     def _has_tables(self) -> bool:
-        return any(name != "diagnostics" for name in self)
+        """Whether anything was analysed. Saved results do not say so themselves."""
+        if any(map(is_no_match, self.errors)):
+            return "launches" in self and len(self["launches"]) > 0
+        return any(name not in ("diagnostics", "labels") for name in self)
 
     def __repr__(self) -> str:
         return f"<stallscope.Result with status {self.status}: {', '.join(self)}>"

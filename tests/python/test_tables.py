@@ -59,3 +59,9 @@ def test_a_missing_table_gets_the_nearest_name(acme, acme_folder):
     assert result.get("lanches") is None
     with pytest.raises(KeyError, match='did you mean "launches"'):
         result["lanches"]
+
+
+def test_each_write_of_a_result_takes_its_own_options(examples):
+    result = stallscope.analyze(examples / "nvidia/transpose.before.csv")
+    assert list(stallscope.loads(result.dumps("launches"))) == ["launches", "diagnostics"]
+    assert "counters" in stallscope.loads(result.dumps())
