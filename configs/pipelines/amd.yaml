@@ -59,6 +59,7 @@ params:
   compare: {help: set later paths against the first, type: bool, default: true, default_in_analyze: false}
   rules: {help: rule file that adds to the diagnosis or changes it, type: path, repeat: true}
   explain: {help: show the arithmetic behind each speedup, type: bool}
+  step: {help: "the start of the name of the range that makes a step of a rocprofv3 trace"}
   timeline: {help: "explain the timeline of a rocprofv3 trace that has no counters", type: bool, default: false, default_in_analyze: true}
 
 read:
@@ -100,10 +101,10 @@ analyze:
   - {use: amd-charts, unless: *listing, roofline_types: "${roofline_data_type}"}
   - {use: amd-samples, unless: *listing, sort: "${pc_sampling_sorting_type}", kernels: "${kernels}"}
   - {use: rocprofv3-spans, if: timeline, unless: *listing}
-  - {use: timeline, if: timeline, unless: *listing}
+  - {use: timeline, step: "${step}", if: timeline, unless: *listing}
   - {use: diagnose, unless: *listing, rules: "${rules}", explain: "${explain}", source_root: "${source_root}"}
   - {use: amd-compare, if: compare, unless: *listing, blocks: "${block}", decimal: "${decimal}"}
-  - {use: trace-join, if: timeline, unless: *listing}
+  - {use: trace-join, step: "${step}", if: timeline, unless: *listing}
 
 report:
   - {use: amd-tables, if: save_dfs, always: true, path: "${save_dfs}", decimal: "${decimal}"}

@@ -101,3 +101,30 @@ saved:
   copy: tests/fuzz/saved.json
   files: [saved.json]
   command: [analyze, FILE, FILE, --all]
+kineto:
+  copy: tests/plugins/trace/data
+  files: [kineto.json]
+  command: [trace, FILE]
+trace-steps:
+  copy: examples/trace
+  files: [train.pt.trace.json]
+  command: [trace, FILE]
+trace-databases:
+  copy: tests/plugins/trace/data
+  files: [nsys.sqlite, rocpd.db]
+  command: [trace, FILE]
+trace-stats:
+  read: [trace-stats, FILE]
+  copy: tests/plugins/trace/data
+  files: [gpu_trace.csv, summary.txt]
+  command: [trace, FILE]
+rocprofv3-trace-json:
+  read: [rocprofv3-trace, FILE]
+  copy: tests/plugins/trace/data
+  files: [results.json]
+  command: [trace, FILE]
+rocprofv3-trace-csv:
+  read: [rocprofv3-trace, FOLDER]
+  copy: tests/plugins/trace/data/rocprofv3
+  files: [9_kernel_trace.csv, 9_memory_copy_trace.csv, 9_hip_api_trace.csv, 9_marker_api_trace.csv]
+  command: [trace, FOLDER]

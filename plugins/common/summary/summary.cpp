@@ -183,7 +183,7 @@ void rank_savings(Context& context, const Launches& launches) {
     }
     context.append(rows);
     context.show(View("table", "savings", "savings", "What each fix would save of the whole run")
-                     .set("headline", launches.runs.front().kernels.size() > 1)
+                     .set("headline", launches.runs.front().kernels.size() > 1 && !context.table("fixes"))
                      .set("order", 8)
                      .set("limit", 5)
                      .set("columns", launches.with_run({"saved", "share", "cause", "kernel", "line"}))

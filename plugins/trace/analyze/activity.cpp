@@ -73,16 +73,16 @@ void write_overview(Context& context, const Timeline& timeline) {
     rows.add(absent, measured, timeline.lanes.size(), timeline.step_time(), share(&Split::compute),
              share(&Split::communication), share(&Split::copies), share(&Split::idle));
     context.append(rows);
-    context.show(
-        View("table", "overview", "overview", "Where the time goes")
-            .per_input()
-            .headline()
-            .set("order", 2)
-            .list("columns", {"measured", "gpus", "duration_ns", "compute", "exposed_comm", "exposed_copy", "idle"})
-            .set("titles", split_titles()
-                               .set("gpus", "GPUs")
-                               .set("exposed_comm", "exposed comm.")
-                               .set("exposed_copy", "exposed copies")));
+    Json columns = Json::list({"measured", "gpus", "duration_ns", "compute", "exposed_comm", "exposed_copy", "idle"});
+    context.show(View("table", "overview", "overview", "Where the time goes")
+                     .headline()
+                     .set("order", 2)
+                     .set("limit", 8)
+                     .set("columns", context.setting("input_count").integer(1) > 1 ? columns.push("input") : columns)
+                     .set("titles", split_titles()
+                                        .set("gpus", "GPUs")
+                                        .set("exposed_comm", "exposed comm.")
+                                        .set("exposed_copy", "exposed copies")));
 }
 
 /// The shortest span that covers half of a time, else the one that covers most of it.

@@ -69,6 +69,9 @@ public:
             last = work.end >= busy_until ? id : last;
             busy_until = std::max(busy_until, work.end);
         }
+        if (lane.is_measured(busy_until) && !lane.steps.empty()) { // the host is not through with the last step
+            blame[Cause::host].add(lane.steps.back().end - busy_until, {}, {});
+        }
     }
 
     Blame blame;

@@ -23,6 +23,7 @@ struct Suspect {
 };
 
 constexpr std::string_view gpu_bound = "gpu-bound";
+constexpr Gain no_gain{.likely = 1};
 
 std::string duration(double time) { return format_value(time, "ns"); }
 std::string percent(double share) { return format_fixed(100 * share, share < 0.095 ? 1 : 0) + "%"; }
@@ -173,9 +174,10 @@ private:
                 gain(cause, removed.at(2).number())};
     }
 
-    /// A quicker host also hides other causes, such as a slow loader. That gain is theirs, and only widens the range.
+    /// A host that is quicker, or runs ahead, also hides other causes, such as a slow loader. That gain is theirs, and
+    /// only widens the range.
     double ceiling(Cause cause) const {
-        if (cause != Cause::host && cause != Cause::small) {
+        if (cause != Cause::host && cause != Cause::small && cause != Cause::sync) {
             return HUGE_VAL;
         }
         const double exposed = timeline_.per_step(
@@ -183,7 +185,7 @@ private:
         double own = exposed * timeline_.measured_steps;
         for (const Cause other : {Cause::input, Cause::sync, Cause::pageable, Cause::copy, Cause::faults,
                                   Cause::allocator, Cause::communication}) {
-            own -= blame_[other].time;
+            own -= other == cause ? 0 : blame_[other].time;
         }
         own = std::max(own, 0.0) + (cause == Cause::small ? blame_[cause].time : 0);
         return 1 / std::max(0.0, 1 - (own / timeline_.measured_steps / timeline_.step_time()));
@@ -323,7 +325,7 @@ void write_suspects(Context& context, const Timeline& timeline, const Blame& bla
     }
     std::erase_if(suspects, [&](const Suspect& one) { return one.gain.likely < least || is_at_limit; });
     if (is_busy || (suspects.empty() && share >= 0.5)) {
-        suspects.push_back({gpu_bound, {}, busy});
+        suspects.push_back({gpu_bound, no_gain, busy});
     } else if (suspects.empty()) {
         suspects.push_back({cause_names[0], {}, busy + " Nothing that was recorded explains the rest."});
     }
@@ -372,8 +374,7 @@ void write_summary_suspects(Context& context) {
     std::erase_if(suspects, [&](const Suspect& one) { return !is_worthwhile(settings, one); });
     if (suspects.empty()) {
         suspects.push_back(
-            {gpu_bound,
-             {},
+            {gpu_bound, no_gain,
              "Long kernels make most of the kernels' time. A summary cannot show whether the GPU idles between them."});
     }
     write(context, suspects);

@@ -1,6 +1,7 @@
 // For each kernel that matters, the command that profiles a typical launch of it.
 #include "analyses.hpp"
 
+#include <stallscope/display.hpp>
 #include <stallscope/internal/kernel_names.hpp>
 
 #include <fmt/core.h>
@@ -96,7 +97,8 @@ void write_commands(Context& context, const Timeline& timeline) {
                            time_field("duration_ns"),
                            text_field("grid"),
                            text_field("block"),
-                           text_field("command")});
+                           text_field("command"),
+                           text_field("advice")});
     for (const Kernel* kernel : ranked) {
         const double share = kernel->total / timeline.measured_steps / timeline.step_time();
         if (rows.size() == most_commands || (rows.size() != 0 && share < least_share)) {
@@ -116,7 +118,8 @@ void write_commands(Context& context, const Timeline& timeline) {
                           shell_word(name), before, rows.size() + 1);
         const auto [grid, block] = grid_and_block(timeline.detail(launch));
         rows.add(absent, rows.size() + 1, timeline.name(launch), share, timeline[launch].duration(), unless_empty(grid),
-                 unless_empty(block), command);
+                 unless_empty(block), command,
+                 fmt::format("{}  # profiles a kernel with {} of the time", command, format_value(share, "share")));
     }
     context.append(rows);
     context.show(
@@ -124,7 +127,7 @@ void write_commands(Context& context, const Timeline& timeline) {
             .per_input()
             .headline()
             .set("order", 15)
-            .set("text", "command")
+            .set("text", "advice")
             .set("code", true)
             .set("where", Json::object().set("rank", 1)));
     context.show(
@@ -132,7 +135,7 @@ void write_commands(Context& context, const Timeline& timeline) {
             .per_input()
             .set("section", "Operators")
             .set("order", 32)
-            .set("text", "command")
+            .set("text", "advice")
             .set("code", true)
             .set("note", "APP is your command. Launches are counted from the start of the process: exactly if the "
                          "trace covers the whole run, else by its steps."));

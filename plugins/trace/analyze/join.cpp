@@ -37,6 +37,8 @@ Profiles gather_profiles(const Context& context, const std::set<std::string_view
     const Table launches = context.table("launches");
     const Table findings = context.table("findings");
     const LaunchRows of_launch(findings);
+    const Table quantities = context.table("quantities");
+    const LaunchRows quantities_of(quantities);
     Profiles profiles;
     const Column launch = launches["launch"];
     const Column input = launches["input"];
@@ -44,9 +46,14 @@ Profiles gather_profiles(const Context& context, const std::set<std::string_view
         const std::vector<std::size_t> own = of_launch.all(launch.integer(row).value_or(-1));
         if (!own.empty() && !traces.contains(input.text(row))) {
             const std::string_view name = launches["kernel"].text(row);
-            profiles[bare_name(name)].push_back({instance_name(name), product(launches["grid"].text(row)),
-                                                 product(launches["block"].text(row)),
-                                                 launches["duration_ns"].number(row), own});
+            const std::size_t counted = quantities_of.find(launch.integer(row)).value_or(quantities.rows());
+            const auto size = [&](std::string_view stated, std::string_view quantity) {
+                return launches[stated].has(row) ? product(launches[stated].string(row))
+                                                 : quantities[quantity].number(counted);
+            };
+            profiles[bare_name(name)].push_back({instance_name(name), size("grid", "blocks"),
+                                                 size("block", "block_threads"), launches["duration_ns"].number(row),
+                                                 own});
         }
     }
     return profiles;
@@ -214,6 +221,14 @@ void write_fixes(Context& context) {
             bounds.push_back(row);
             traces.insert(input.text(row));
         }
+    }
+    std::set<std::optional<std::int64_t>> ranks;
+    for (const std::size_t row : bounds) {
+        ranks.insert(spans["process_rank"].integer(row));
+    }
+    if (ranks.size() > 1 && ranks.size() == traces.size()) {
+        context.note({}, "these traces look like the ranks of one run. Give their folder instead, to see which rank "
+                         "the others wait for");
     }
     bounds.push_back(spans.rows());
     const Profiles profiles = gather_profiles(context, traces);

@@ -22,6 +22,7 @@ public:
     GraphBuilder(const Timeline& timeline, Replay& replay)
         : timeline_(timeline), replay_(replay), ranks_(timeline.ranks.size()) {
         replay.ends_.resize(timeline.spans.size());
+        waits_before_.resize(timeline.spans.size());
         gather();
     }
 
@@ -74,12 +75,13 @@ private:
         Mark work{};
         std::map<std::int32_t, Mark> threads{};
         double restart_left = 0;
-        double last_stream_wait = -HUGE_VAL;
+        std::int32_t waits = 0; ///< calls so far that order one stream after another, directly or through the host
     };
     struct LaneState {
         Mark last{};
         Mark last_elsewhere{}; ///< on another stream than `last`
         std::map<std::int32_t, Mark> streams{};
+        std::map<std::int32_t, std::int32_t> waits_seen{}; ///< when each stream was last given work
     };
     struct Meeting {
         const std::vector<Id>* kernels;
@@ -190,7 +192,8 @@ private:
         if (call.kind == Kind::range) {
             rank.host = own = start;
         }
-        rank.last_stream_wait = call.role == Role::stream_wait ? item.start : rank.last_stream_wait;
+        rank.waits += call.role == Role::stream_wait || call.role == Role::sync ? 1 : 0;
+        waits_before_[static_cast<std::size_t>(item.id)] = rank.waits;
     }
 
     /// Whose fix would let a call return at once. Nothing if it does not wait.
@@ -235,7 +238,9 @@ private:
         const Mark before = lane.streams[work.track];
         const Mark elsewhere = lane.last.track != work.track ? lane.last : lane.last_elsewhere;
         const bool released = elsewhere.time > issued.time && (!issued || item.start - elsewhere.time < slow_launch);
-        const bool may_wait = work.kind == Kind::collective || rank_of(work).last_stream_wait > before.time;
+        const std::int32_t waits = issued ? waits_before_[static_cast<std::size_t>(work.parent)] : 0;
+        const bool may_wait =
+            std::exchange(lane.waits_seen[work.track], waits) < waits || work.kind == Kind::collective;
         return elsewhere.time > before.time && (released || may_wait) ? elsewhere : before;
     }
 
@@ -322,6 +327,7 @@ private:
     std::vector<Item> items_;
     std::vector<RankState> ranks_;
     std::vector<LaneState> lanes_;
+    std::vector<std::int32_t> waits_before_; ///< each call
     std::vector<Meeting> meetings_;
     std::unordered_map<Id, std::size_t> meeting_of_;
     std::unordered_map<std::string_view, double> unfaulted_; ///< each kernel's shortest launch without a page fault
@@ -375,15 +381,25 @@ double Replay::lane_time(const Lane& lane, const std::vector<double>& times) con
         }
         return last_end(lane.work, lane.start) - lane.start + (lane.end - queued_end);
     }
-    double total = 0;
+    std::vector<std::pair<double, double>> steady; // each step as recorded, and as replayed
     double end = -HUGE_VAL;
     for (const Step& step : lane.steps) {
         const double backlog = step.start - (*timeline_)[step.range].start;
         const double start = step.resumes ? std::max(end, time(ends(step.range).start) + backlog) : end;
         end = last_end(step.work, std::max(start, time(ends(step.range).end)));
-        total += step.steady ? end - start : 0;
+        if (step.steady) {
+            steady.emplace_back(step.end - step.start, end - start);
+        }
     }
-    return total;
+    double recorded = 0;
+    double replayed = 0;
+    for (const auto& [before, after] : steady) {
+        recorded += before;
+        replayed += after;
+    }
+    // A fix that lets steps overlap cannot help the first, which a long loop would not notice.
+    const auto [before, after] = steady.front();
+    return steady.size() < 2 ? replayed : std::fmin(replayed, recorded * (replayed - after) / (recorded - before));
 }
 
 double Replay::step_time(const Change& change) const {

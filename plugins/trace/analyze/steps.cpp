@@ -67,6 +67,9 @@ void gather_work(const Timeline& timeline, Lane& lane) {
         }
     }
     std::erase_if(lane.steps, [](const Step& step) { return step.work.empty(); });
+    if (timeline.is_cut_off && !lane.steps.empty()) { // the rest of its work is lost, which would look like idle time
+        lane.steps.pop_back();
+    }
 }
 
 void set_bounds(const Timeline& timeline, Lane& lane) {

@@ -256,6 +256,7 @@ Timeline::Timeline(Context& context, std::size_t first, std::size_t last, std::s
     details = table["detail"];
     sources = table["source"];
     bytes = table["bytes"];
+    is_cut_off = parse_json(table.meta())["cut_off"].flag();
     load(*this, table, last);
     match_collectives(*this);
     nest(*this);

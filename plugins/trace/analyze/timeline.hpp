@@ -120,6 +120,7 @@ struct Timeline {
     std::vector<Lane> lanes;
     std::vector<std::vector<Id>> collectives; ///< the kernels of each, one on each GPU that takes part
     double measured_steps = 0;
+    bool is_cut_off = false;
 };
 
 /// Fills `collectives`, and moves each rank's spans onto the clock of the first.

@@ -35,10 +35,10 @@ private:
 
 class Database {
 public:
-    Database(Context& context, const std::string& path) : path_(path) {
-        std::string magic(6, '\0');
-        std::ifstream(path, std::ios::binary).read(magic.data(), static_cast<std::streamsize>(magic.size()));
-        const std::string file = magic == "SQLite" ? path : unpack(context, path);
+    Database(Context& context, const std::string& path)
+        : Database(path, is_plain(path) ? path : unpack(context, path)) {}
+    /// `file` is not compressed, and `path` is its name in messages.
+    Database(std::string path, const std::string& file) : path_(std::move(path)) {
         std::string uri = "file:";
         for (const char c : file) {
             uri += fmt::format("%{:02x}", static_cast<unsigned char>(c));
@@ -82,6 +82,12 @@ public:
     bool damaged() const { return damaged_; }
 
 private:
+    static bool is_plain(const std::string& path) {
+        std::string magic(6, '\0');
+        std::ifstream(path, std::ios::binary).read(magic.data(), static_cast<std::streamsize>(magic.size()));
+        return magic == "SQLite";
+    }
+
     static std::string unpack(Context& context, const std::string& path) {
         std::string copy = scratch_file(context, std::string(base_name(path)) + ".db", {});
         std::ofstream out(copy, std::ios::binary);

@@ -46,7 +46,7 @@ public:
     }
     static Match recognise(const Probe& probe) {
         if (probe.is_folder) {
-            return nsys_rank_files(std::string(probe.path), true).empty() ? Match::unknown : Match::plausible;
+            return nsys_rank_files(std::string(probe.path), true).empty() ? Match::unknown : Match::likely;
         }
         return is_nsys_export(probe.bytes) || is_nsys_report(probe.bytes) ? Match::certain : Match::unknown;
     }

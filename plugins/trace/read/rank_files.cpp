@@ -1,4 +1,5 @@
 // Tells trace files by their first bytes, and a folder of ranks from a folder of unrelated runs.
+#include "database.hpp"
 #include "formats.hpp"
 #include "loose_json.hpp"
 
@@ -30,13 +31,41 @@ std::int64_t stated_rank(std::string_view head) {
     return whole_number(trim(head));
 }
 
-bool differ_only_in_digits(const std::vector<std::string>& paths) {
-    std::set<std::string> patterns;
-    for (std::string path : paths) {
-        std::erase_if(path, is_digit);
-        patterns.insert(std::move(path));
+/// When a plain SQLite export's recording began.
+std::int64_t session_start(const std::string& path) {
+    std::int64_t start = unknown;
+    try {
+        Database(path, path).each("TARGET_INFO_SESSION_START_TIME", "utcEpochNs", [&](const Row& row) {
+            start = row[0];
+        });
+    } catch (const InputError&) {
+        return unknown;
     }
-    return patterns.size() == 1;
+    return start;
+}
+
+/// Ranks are launched together. One run after another is further apart, as nsys takes seconds to write each.
+bool began_together(const std::vector<std::string>& paths) {
+    constexpr std::int64_t apart = 5'000'000'000;
+    std::set<std::int64_t> starts;
+    for (const std::string& path : paths) {
+        starts.insert(session_start(path));
+    }
+    return *starts.begin() > 0 && *starts.rbegin() - *starts.begin() < apart;
+}
+
+/// Whoever claims a folder answers for all traces below it.
+bool holds_other_traces(const std::string& folder, const std::vector<std::string>& own) {
+    const FolderEntries entries = folder_entries(folder);
+    const auto is_other = [&](const std::string& path) {
+        const std::string head = std::find(own.begin(), own.end(), path) == own.end() ? head_of(path) : "";
+        return is_kineto(head) || is_nsys_export(head);
+    };
+    return std::any_of(entries.files.begin(), entries.files.end(), is_other) ||
+           std::any_of(entries.folders.begin(), entries.folders.end(), [&](const std::string& inner) {
+               const std::vector<std::string> files = folder_entries(inner).files;
+               return std::any_of(files.begin(), files.end(), is_other);
+           });
 }
 
 bool all_named(const std::vector<std::string>& paths, std::string_view part) {
@@ -71,10 +100,10 @@ std::vector<std::string> kineto_rank_files(const std::string& folder, bool relat
         }
     }
     const bool have_own_ranks = !ranks.contains(unknown) && ranks.size() == files.size();
-    const bool related = have_own_ranks || all_named(files, "rank") ||
-                         (!ranks.contains(unknown) && ranks.size() > 1 && all_named(files, ".pt.trace.json")) ||
-                         (all_named(files, ".pt.trace.json") && differ_only_in_digits(files));
-    return related || !related_only ? files : std::vector<std::string>();
+    // A schedule that repeats writes several files for each rank.
+    const bool repeats = !ranks.contains(unknown) && ranks.size() > 1 && all_named(files, ".pt.trace.json");
+    const bool related = files.size() > 1 && (have_own_ranks || repeats || all_named(files, "rank"));
+    return !related_only || (related && !holds_other_traces(folder, files)) ? files : std::vector<std::string>();
 }
 
 std::vector<std::string> nsys_rank_files(const std::string& folder, bool related_only) {
@@ -94,13 +123,8 @@ std::vector<std::string> nsys_rank_files(const std::string& folder, bool related
         files.push_back(std::move(path));
     }
     std::stable_sort(files.begin(), files.end(), [](auto& a, auto& b) { return a.size() < b.size(); }); // 9 before 10
-    // nsys numbers successive runs report1, report2 and so on.
-    const bool related =
-        files.size() == 1 || (differ_only_in_digits(files) && !std::all_of(files.begin(), files.end(), [](auto& path) {
-                                  const std::string_view name = base_name(path);
-                                  return name.starts_with("report") && name.size() > 6 && is_digit(name[6]);
-                              }));
-    return related || !related_only ? files : std::vector<std::string>();
+    const bool related = files.size() > 1 && (all_named(files, "rank") || began_together(files));
+    return !related_only || (related && !holds_other_traces(folder, files)) ? files : std::vector<std::string>();
 }
 
 } // namespace stallscope::trace

@@ -1,6 +1,8 @@
 // Joins the recordings of one run into `spans` and `launches`.
 #include "recording.hpp"
 
+#include <stallscope/trust.hpp>
+
 #include <fmt/core.h>
 
 namespace stallscope::trace {
@@ -66,8 +68,8 @@ void assign_ranks(Context& context, std::vector<Recording>& recordings) {
 
 void report_flaws(Context& context, const Recording& recording) {
     if (recording.cut_off) {
-        context.warn(recording.path,
-                     fmt::format("the trace is cut off; its {} whole events were read", recording.events.size()));
+        distrust(context, recording.path,
+                 fmt::format("the trace is cut off; its {} whole events were read", recording.events.size()));
     }
     if (recording.damaged != 0) {
         context.warn(recording.path, fmt::format("{} events were left out: they are damaged, or their times are "
@@ -149,12 +151,14 @@ void write_launches(Context& context, const Recording& recording, std::int64_t s
     if (recording.cut_off && !kernels.empty()) {
         rows.put(kernels.size() - 1, {"unfinished", Type::int8}, 1);
     }
-    context.append(rows);
+    context.append(std::move(rows));
 }
 
-void write_spans(Context& context, Recording& recording, std::int64_t shift) {
+void write_spans(Context& context, Recording& recording, std::int64_t shift, bool is_cut_off) {
     Rows rows("spans");
-    rows.describe("keys", Json::list({"span", "parent"})).describe("platform", recording.is_rocm ? "rocm" : "cuda");
+    rows.describe("keys", Json::list({"span", "parent"}))
+        .describe("platform", recording.is_rocm ? "rocm" : "cuda")
+        .describe("cut_off", is_cut_off);
     rows.column({"input", Type::text});
     ColumnBuilder& span = rows.column({"span", Type::int32, "id"});
     ColumnBuilder& rank = rows.column({"process_rank", Type::int32, "id"});
@@ -211,6 +215,7 @@ void name_gpu_tracks(Recording& recording) {
 
 void write_tables(Context& context, std::vector<Recording> recordings, bool with_launches) {
     assign_ranks(context, recordings);
+    const bool is_cut_off = std::any_of(recordings.begin(), recordings.end(), [](auto& one) { return one.cut_off; });
     std::int64_t origin = 2 * farthest_time;
     for (Recording& recording : recordings) {
         report_flaws(context, recording);
@@ -224,7 +229,7 @@ void write_tables(Context& context, std::vector<Recording> recordings, bool with
             write_launches(context, recording, recording.base_time - origin);
         }
         name_gpu_tracks(recording);
-        write_spans(context, recording, recording.base_time - origin);
+        write_spans(context, recording, recording.base_time - origin, is_cut_off);
     }
 }
 
