@@ -250,9 +250,8 @@ void Panels::analyze(Context& context) {
         return;
     }
     if (arch.empty()) {
-        context.warn("",
-                     "found no sysinfo.csv or agent_info.csv beside it, so there are no panels. Describe the GPU with "
-                     "--specs-correction gpu_arch:gfx942,cu_per_gpu:304,num_xcd:8,...");
+        context.warn("", "the files do not name their GPU, so there are no panels or peaks. Name it, as in "
+                         "--specs-correction gpu_model:MI250X");
         return;
     }
     if (!lists && blocks.empty() && !context.option("config_dir") &&

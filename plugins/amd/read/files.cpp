@@ -51,7 +51,11 @@ bool bears_mark(const std::string& path, const Ending& ending) {
         return true;
     }
     const std::string start = peek(path);
-    return ending.text == ".csv" ? has_csv_header(start, is_dispatch_header) : contains(start, ending.mark);
+    if (ending.text != ".csv") {
+        return contains(start, ending.mark);
+    }
+    constexpr std::size_t header_within = 4096;
+    return has_csv_header(std::string_view(start).substr(0, header_within), is_dispatch_header);
 }
 
 std::string prefix_of(const std::string& name, const Ending& ending) {

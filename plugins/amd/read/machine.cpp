@@ -202,13 +202,31 @@ Node Machine::chip(const Node& architecture) const {
     return {};
 }
 
+void Machine::supply_architecture(const Node& architectures) {
+    const bool is_named = !text("gpu_arch").empty();
+    for (const Node architecture : architectures) {
+        if (!is_named && chip(architecture)) { // the last of those that share their chips
+            set("gpu_arch", architecture.key(), "assumed");
+        }
+    }
+}
+
 void Machine::supply_missing(const Node& architecture) {
+    const Node known = chip(architecture);
+    for (const Node figure : known["defaults"]) {
+        supply(figure.key(), figure.number());
+    }
+    if (known) {
+        supply("simd_per_cu", 4);
+        supply("wave_size", 64);
+        supply("max_waves_per_cu", 32);
+    }
     for (const Node figure : architecture["defaults"]) {
         supply(figure.key(), figure.number());
     }
     const double engines = number("se_per_gpu");
     supply("num_xcd", std::ceil(engines / architecture["engines_per_die"].number()));
-    if (from_sysinfo_ || !architecture["engines_per_die"]) {
+    if (from_sysinfo_ || (architecture && !architecture["engines_per_die"])) {
         supply("num_xcd", 1);
     }
     supply("sqc_per_gpu", std::ceil(number("cu_per_gpu") / engines / 2) * engines);
@@ -304,10 +322,12 @@ void Machine::publish(Context& context, bool has_counters, std::optional<std::si
     for (const auto& [name, value] : corrections(context)) {
         set(name, value, "assumed");
     }
+    const Node architectures = context.config("amd", "architectures.yaml");
+    supply_architecture(architectures);
     if (from_sysinfo_ && text("gpu_arch").empty()) {
         throw InputError(place_, "gpu_arch is empty; name it with --specs-correction gpu_arch:NAME");
     }
-    const Node architecture = context.config("amd", "architectures.yaml")[text("gpu_arch")];
+    const Node architecture = architectures[text("gpu_arch")];
     supply_missing(architecture);
     if (architecture["vgprs_may_be_halved"].flag()) {
         correct_registers(context);

@@ -40,6 +40,7 @@ private:
     double number(std::string_view name) const;
     Entry& entry(std::string_view name);
     void supply(std::string_view name, double value);
+    void supply_architecture(const Node& architectures);
     void supply_missing(const Node& architecture);
     double memory_channels(const Node& architecture) const;
     Node chip(const Node& architecture) const;

@@ -9,18 +9,20 @@ namespace {
 using Row = Database::Row;
 
 /// The columns of the views `counters_collection` and `kernels`.
-enum Position : std::uint8_t {
-    process,
-    id,
-    kernel,
-    gpu,
-    start,
-    end,
-    grid,
-    block = grid + 3,
-    lds = block + 3,
-    counter = lds + 5,
-    value
+struct At {
+    enum : std::uint8_t {
+        process,
+        id,
+        kernel,
+        gpu,
+        start,
+        end,
+        grid,
+        block = grid + 3,
+        lds = block + 3,
+        counter = lds + 5,
+        value
+    };
 };
 
 std::vector<std::string_view> dispatch_columns() {
@@ -51,16 +53,16 @@ void select_dispatch(Pivot& pivot, const Row& row, KernelNames& names) {
         return whole ? static_cast<Timestamp>(*whole) : absent_number;
     };
     const auto extent = [&](int x) { return Extent{row.number(x), row.number(x + 1), row.number(x + 2)}; };
-    pivot.select(
-        {.kernel = names.keep(row.text(kernel)),
-         .process = names.keep(row.text(process)),
-         .id = row.integer(id),
-         .gpu = row.integer(gpu),
-         .grid = extent(grid),
-         .block = extent(block),
-         .start = time(start),
-         .duration = static_cast<double>(time(end) - time(start))},
-        {0, 0, row.number(lds), row.number(lds + 1), row.number(lds + 2), row.number(lds + 3), row.number(lds + 4)});
+    pivot.select({.kernel = names.keep(row.text(At::kernel)),
+                  .process = names.keep(row.text(At::process)),
+                  .id = row.integer(At::id),
+                  .gpu = row.integer(At::gpu),
+                  .grid = extent(At::grid),
+                  .block = extent(At::block),
+                  .start = time(At::start),
+                  .duration = static_cast<double>(time(At::end) - time(At::start))},
+                 {0, 0, row.number(At::lds), row.number(At::lds + 1), row.number(At::lds + 2), row.number(At::lds + 3),
+                  row.number(At::lds + 4)});
 }
 
 std::vector<Agent> read_gpus(Database& database, const std::string& path) {
@@ -96,7 +98,7 @@ Recording read_rocpd(Context& context, const std::string& path, KernelNames& nam
     bool has_counters = false;
     const bool can_count = database.each_row("counters_collection", dispatch_columns(), [&](const Row& row) {
         select_dispatch(pivot, row, names);
-        pivot.add(row.text(counter), row.number(value));
+        pivot.add(row.text(At::counter), row.number(At::value));
         has_counters = true;
     });
     const auto take_traced = [&](const Row& row) { select_dispatch(pivot, row, names); };

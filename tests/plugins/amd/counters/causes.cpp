@@ -1,8 +1,9 @@
 // Each cause that AMD's counters can show, with its gain, on constructed counters.
 #include "workload.hpp"
 
+#include <algorithm>
+
 namespace stallscope::test {
-namespace {
 
 using Counters = std::map<std::string, double>;
 
@@ -57,8 +58,6 @@ struct Kernel : Scratch {
 };
 
 Node first_finding(const Results& results) { return results.row("findings", {{"launch", "0"}, {"rank", "1"}}); }
-
-} // namespace
 
 BOOST_FIXTURE_TEST_SUITE(causes, Kernel)
 

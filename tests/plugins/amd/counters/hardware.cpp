@@ -1,8 +1,9 @@
 // Each chip's bytes, peaks and limits, and rocprofv3's derived counters, on constructed counters.
 #include "workload.hpp"
 
+#include <optional>
+
 namespace stallscope::test {
-namespace {
 
 /// One launch of 1 ms, with 262,144 workgroups of 256.
 struct Launch : Scratch {
@@ -25,8 +26,6 @@ struct Launch : Scratch {
     const std::string mi350 = "gfx950,MI350X,250,8,32";
 };
 
-} // namespace
-
 BOOST_FIXTURE_TEST_SUITE(hardware, Launch, *boost::unit_test::tolerance(1e-9))
 
 BOOST_AUTO_TEST_CASE(hbm_has_its_own_channels_and_clock) {
@@ -39,6 +38,13 @@ BOOST_AUTO_TEST_CASE(hbm_has_its_own_channels_and_clock) {
         write("w/sysinfo.csv", "gpu_arch,max_mclk,memory_partition," + channels + "\n");
         BOOST_TEST(results_of({"analyze", path("w")}).table("quantities").at(0)["peak_dram_bytes"].number() == 4096e9);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_chips_name_supplies_its_figures) {
+    const Results named = results_of({"analyze", write("old.csv", pmc_perf), "--specs-correction", "gpu_model:mi300a"});
+    BOOST_TEST(named.table("launches").at(0)["arch"].text() == "gfx942");
+    BOOST_TEST(named.table("quantities").at(0)["peak_flops_fp64"].number() == 228 * 128 * 2.1e9);
+    BOOST_TEST(named.row("system", {{"name", "num_xcd"}})["value"].text() == "6");
 }
 
 BOOST_AUTO_TEST_CASE(gfx950s_reads_need_their_own_counters) {
