@@ -81,20 +81,19 @@ bool is_garbled(std::string_view cell) {
     return !means_absent(figure) && !figure.ends_with("inf");
 }
 
-bool is_numeric(std::string_view metric, std::string_view unit) {
+bool is_damaged(std::string_view cell, std::string_view metric, bool has_unit) {
     constexpr std::array rollups{".sum", ".avg", ".min", ".max", ".ratio", ".pct"};
-    return !unit.empty() || std::ranges::any_of(rollups, [&](const char* rollup) { return contains(metric, rollup); });
-}
-
-bool is_spreadsheet_error(std::string_view cell) {
-    return (cell.starts_with('#') || cell.starts_with("Err:")) && !means_absent(cell);
+    return is_garbled(cell) &&
+           (has_unit || cell.starts_with('#') || cell.starts_with("Err:") ||
+            std::ranges::any_of(rollups, [&](const char* rollup) { return contains(metric, rollup); }));
 }
 
 bool tells_of_failure(std::string_view metric, std::string_view cell) {
+    if (!cell.starts_with("(!)") && !metric.starts_with("gpu__time_duration") && metric != "gpc__cycles_elapsed.max") {
+        return false;
+    }
     const std::string_view figure = without_instances(cell);
-    const bool is_time = metric.starts_with("gpu__time_duration") || metric == "gpc__cycles_elapsed.max";
-    return (is_time || cell.starts_with("(!)")) &&
-           (equal_ignoring_case(figure, "nan") || equal_ignoring_case(figure, "-nan"));
+    return equal_ignoring_case(figure, "nan") || equal_ignoring_case(figure, "-nan");
 }
 
 Unit printed_unit(std::string_view text) {
@@ -129,7 +128,8 @@ LaunchColumns::LaunchColumns(const CsvRow& header) {
         std::size_t column = CsvReader::missing;
         for (const std::string_view name : names) {
             column = column != CsvReader::missing ? column : first_where([&](std::string_view cell) {
-                return equal_ignoring_case(cell.substr(0, cell.find(" [")), name);
+                return equal_ignoring_case(cell.substr(0, name.size()), name) &&
+                       (cell.size() == name.size() || cell.substr(name.size()).starts_with(" ["));
             });
         }
         return column;

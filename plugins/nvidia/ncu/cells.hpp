@@ -35,10 +35,8 @@ private:
 /// Whether a cell that gives no figure was meant to: it is neither absent nor just a list of instances.
 bool is_garbled(std::string_view cell);
 
-/// Whether a metric always has a number, so that other text in its cell is damage.
-bool is_numeric(std::string_view metric, std::string_view unit);
-/// `#VALUE!`, `####` or `Err:502`.
-bool is_spreadsheet_error(std::string_view cell);
+/// The same for a metric's cell, which may rightly be text if it has no unit; but never `#VALUE!` or `Err:502`.
+bool is_damaged(std::string_view cell, std::string_view metric, bool has_unit);
 /// Whether the cell says that the profiler failed to measure. A plain `nan` may be an honest 0/0, but not in a time.
 bool tells_of_failure(std::string_view metric, std::string_view cell);
 /// Also of a unit that has been put in capitals.

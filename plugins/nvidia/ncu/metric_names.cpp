@@ -49,8 +49,11 @@ std::string_view unit_of_metric(std::string_view name) {
 std::string in_own_case(std::string_view metric) {
     const std::string_view head = metric.substr(0, metric.find("__"));
     const std::string_view unit = head.substr(head.find_last_of(".:") + 1);
-    const bool in_capitals = std::ranges::none_of(metric, [](char c) { return c >= 'a' && c <= 'z'; });
-    return (contains(metric, "__") ? to_lower(unit) != unit : in_capitals) ? to_lower(metric) : std::string(metric);
+    const bool is_changed = head.size() < metric.size()
+                                ? std::ranges::any_of(
+                                      unit, [](char c) { return c != to_lower(c); })
+                                : std::ranges::none_of(metric, [](char c) { return c >= 'a' && c <= 'z'; });
+    return is_changed ? to_lower(metric) : std::string(metric);
 }
 
 void DisplayNames::load() {

@@ -210,7 +210,8 @@ void Profile::warn_of_doubts(const std::string& path) const {
 }
 
 void Profile::move_counters_to_columns() {
-    constexpr std::size_t counters_per_task = 32; // a few cache lines of each launch
+    // A few cache lines of each launch; a few launches are not worth waking other threads for.
+    const std::size_t counters_per_task = unflushed_.size() < 16 ? known_.size() + 1 : 32;
     const auto figure = [](const Launch& launch, std::size_t position) {
         return std::isfinite(launch.get(position)) ? launch.get(position) : absent_number;
     };

@@ -16,23 +16,25 @@ class MetricColumns {
 public:
     MetricColumns(TextFile& file, const CsvRow& header, const CsvRow& units)
         : file_(&file), launch_(header), width_(header.size()) {
-        const bool has_labels = !header.has("Kernel Name"); // only the GUI names a column "Duration"
+        const bool has_labels = !header.has("Kernel Name");      // only the GUI names a column "Duration"
+        std::unordered_map<std::string_view, Unit> parsed_units; // a thousand columns share a few
+        metrics_.reserve(width_);
         for (std::size_t column = 0; column < width_; ++column) {
             const Heading heading(header[column]);
-            const Unit unit = printed_unit(heading.unit.empty() ? units[column] : heading.unit);
-            const std::string name =
-                has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
+            const auto [parsed, is_new] = parsed_units.try_emplace(heading.unit.empty() ? units[column] : heading.unit);
+            const Unit& unit = is_new ? parsed->second = printed_unit(parsed->first) : parsed->second;
+            std::string name = has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
             if (launch_.includes(column) || !contains(name, "_") || contains(name, " ") || is_category(name)) {
                 continue;
             }
-            metrics_.push_back(
-                {column, file.profile.counter(name, unit.base), unit.power, is_numeric(name, unit.base), name});
-            counter_count_ = std::max(counter_count_, metrics_.back().counter + 1);
+            const std::size_t counter = file.profile.counter(name, unit.base);
+            counter_count_ = std::max(counter_count_, counter + 1);
             opcodes_ = name == opcodes_metric ? column : opcodes_;
             if (name.starts_with("gpu__time_duration") && unit.base.empty()) {
                 file.context.warn(file.place(header.line), "the export gives no units; taking times as nanoseconds "
                                                            "and sizes as bytes, as --print-units base prints them");
             }
+            metrics_.push_back({column, counter, unit.power, !unit.base.empty(), std::move(name)});
         }
     }
 
@@ -59,7 +61,7 @@ public:
                 launch.counters[metric.counter] = value;
             } else if (tells_of_failure(metric.name, cell)) {
                 launch.failed = true;
-            } else if (parsed.damage.empty() && (metric.is_numeric ? is_garbled(cell) : is_spreadsheet_error(cell))) {
+            } else if (parsed.damage.empty() && is_damaged(cell, metric.name, metric.has_unit)) {
                 parsed.damage = metric.name + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
             }
         }
@@ -81,7 +83,7 @@ private:
         std::size_t column;
         std::size_t counter;
         int power;
-        bool is_numeric;
+        bool has_unit;
         std::string name;
     };
 

@@ -7,7 +7,7 @@ const Readings::Meaning& Readings::meaning(std::string_view table, std::string_v
     if (added) {
         const Unit parsed = printed_unit(unit);
         const std::string metric = file_->names.metric(label, parsed.base, table);
-        found->second = {metric, file_->profile.counter(metric, parsed.base), parsed.power, is_numeric(metric, unit),
+        found->second = {metric, file_->profile.counter(metric, parsed.base), parsed.power, !unit.empty(),
                          !contains(label, "__")};
         has_labels_ = has_labels_ || found->second.is_label;
         has_stalls_ = has_stalls_ || contains(metric, "_issue_stalled_");
@@ -111,7 +111,7 @@ void Readings::convert(Pending& pending) {
             pending.launch.set(meant->counter, value);
         } else if (tells_of_failure(meant->metric, cell)) {
             pending.launch.failed = true;
-        } else if (meant->is_numeric ? is_garbled(cell) : is_spreadsheet_error(cell)) {
+        } else if (is_damaged(cell, meant->metric, meant->has_unit)) {
             file_->skip(line, meant->metric + ", because \"" + cell.substr(0, 40) + "\" is no number");
         }
         if (meant->metric == opcodes_metric && pending.launch.opcodes.empty()) {

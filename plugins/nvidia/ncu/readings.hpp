@@ -28,7 +28,7 @@ private:
         std::string metric;
         std::size_t counter = 0;
         int power = 0;
-        bool is_numeric = false;
+        bool has_unit = false;
         bool is_label = false;
     };
     struct Reading {

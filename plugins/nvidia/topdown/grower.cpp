@@ -16,6 +16,18 @@ double finite_or_absent(double value) { return std::isfinite(value) ? value : ab
 
 } // namespace
 
+void Gaps::add(const Gaps& other) {
+    no_issue_rate += other.no_issue_rate;
+    no_reasons += other.no_reasons;
+    few_reasons += other.few_reasons;
+    no_device += other.no_device;
+    for (const auto& [flags, labels] : other.figures) {
+        for (const auto& [label, count] : labels) {
+            figures[flags][label] += count;
+        }
+    }
+}
+
 Grower::Grower(Context& context, const std::optional<Device>& chosen)
     : counters_(context.table("counters")), launches_(counters_["launch"]),
       shape_(context.config("topdown", "tree.yaml")), spellings_(context.config("topdown", "counters.yaml")),

@@ -15,6 +15,8 @@ struct Gaps {
     std::size_t few_reasons = 0;
     std::size_t no_device = 0;
     std::map<std::string_view, std::map<std::string_view, std::size_t>> figures; ///< by ncu's flags, then by label
+
+    void add(const Gaps& other);
 };
 
 class Grower {

@@ -117,8 +117,9 @@ Group::Group(const Node& definition, const Table& counters, const Quantities& qu
             add(member.key(), quantities[member.text()]);
         }
         const std::string_view text = pattern.is_map() ? std::string_view() : pattern.text();
+        const std::string_view start = text.substr(0, text.find('*'));
         for (const Column& column : columns) {
-            if (const auto name = match(text, column.name())) {
+            if (const auto name = column.name().starts_with(start) ? match(text, column.name()) : std::nullopt) {
                 add(*name, Series(column));
             }
         }

@@ -69,12 +69,23 @@ public:
 
     void analyze(Context& context) override {
         const std::size_t launches = context.table("counters").rows();
-        Grower grower(context, chosen_);
-        for (std::size_t row = 0; row < launches; ++row) {
-            grower.grow(row);
+        constexpr std::size_t least_for_a_thread = 2000;
+        const auto jobs = static_cast<std::size_t>(context.setting("jobs").integer(1));
+        const std::size_t parts =
+            std::max<std::size_t>(1, std::min({jobs, launches / least_for_a_thread, std::size_t{4}}));
+        std::vector<std::optional<Grower>> growers(parts);
+        context.parallel_for(parts, [&](std::size_t part) {
+            Grower& grower = growers[part].emplace(context, chosen_);
+            for (std::size_t row = launches * part / parts; row < launches * (part + 1) / parts; ++row) {
+                grower.grow(row);
+            }
+        });
+        Gaps gaps;
+        for (std::optional<Grower>& grower : growers) {
+            gaps.add(grower->gaps());
+            context.append(grower->rows());
         }
-        report_gaps(context, grower.gaps(), launches);
-        context.append(grower.rows());
+        report_gaps(context, gaps, launches);
         context.show(View("tree", "stall-tree", "tree", "Stall tree").per_launch().headline().set("order", 20));
     }
 
