@@ -47,11 +47,8 @@ Result Engine::analyze(const Request& request) const {
 }
 
 Result Engine::run(const Request& request) const {
-    return call("run", request, [&](Call& own) {
+    return call(may_be_a_name(request.pipeline) ? request.pipeline : "run", request, [&](Call& own) {
         const Pipeline pipeline(request.pipeline, own.registry);
-        if (pipeline.is_named()) {
-            own.run.settings.set("command", request.pipeline);
-        }
         Arguments arguments = own.settings.arguments_for(pipeline);
         own.settings.refuse_untaken();
         const std::vector<std::string> inputs = assign_positionals(pipeline, request.inputs, arguments);

@@ -134,8 +134,7 @@ void Pipeline::load_layers(std::string reference, const Registry& registry) {
     constexpr std::size_t most_layers = 32;
     std::set<std::string> loaded;
     for (Node extends;;) {
-        const bool may_be_name =
-            !contains(reference, "/") && !reference.ends_with(".yaml") && !reference.ends_with(".yml");
+        const bool may_be_name = may_be_a_name(reference);
         const auto known = may_be_name ? registry.pipelines(loaded) : std::map<std::string, std::string>();
         const bool named = known.contains(reference);
         const std::string path = named ? known.at(reference) : path_from(extends.file(), reference);
@@ -226,6 +225,10 @@ std::vector<std::string> Pipeline::param_names() const {
         names.push_back(param.name);
     }
     return names;
+}
+
+bool may_be_a_name(std::string_view reference) {
+    return !contains(reference, "/") && !reference.ends_with(".yaml") && !reference.ends_with(".yml");
 }
 
 bool looks_like_pipeline(const Node& root) {

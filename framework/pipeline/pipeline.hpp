@@ -50,7 +50,6 @@ public:
 
     /// Whether the node's file was called by its name, so that its user need not know where it lies.
     bool is_named(const Node& node) const;
-    bool is_named() const { return layers_.front().named; }
 
 private:
     struct Layer {
@@ -64,6 +63,9 @@ private:
     std::vector<Layer> layers_; ///< the file, then the one that it extends, and so on
     std::vector<Param> params_;
 };
+
+/// Whether a reference to a pipeline could be a name, and not only a file's path.
+bool may_be_a_name(std::string_view reference);
 
 /// Whether a document has any key that only a pipeline has.
 bool looks_like_pipeline(const Node& root);
