@@ -6,9 +6,9 @@ namespace stallscope::gpgpusim {
 namespace {
 
 /// Looks each counter up once, however many launches there are.
-class Figures {
+class LaunchFigures {
 public:
-    explicit Figures(const Table& table) {
+    explicit LaunchFigures(const Table& table) {
         for (const Column& column : table.columns()) {
             columns_.emplace(column.name(), column);
         }
@@ -24,7 +24,7 @@ private:
 
 double or_zero(double value) { return is_absent(value) ? 0 : value; }
 
-void read_counters(KernelModel& model, const Figures& counters, std::size_t row) {
+void read_counters(KernelModel& model, const LaunchFigures& counters, std::size_t row) {
     const auto counter = [&](std::string_view name) { return counters.at(row, name); };
     double threads = 0;
     model.instructions = 0;
@@ -82,8 +82,8 @@ double KernelModel::load_store_cycles() const {
 std::vector<KernelModel> kernel_models(const Context& context) {
     const Table launches = context.table("launches");
     const Column kernel = launches["kernel"];
-    const Figures shape(launches);
-    const Figures counters(context.table("counters"));
+    const LaunchFigures shape(launches);
+    const LaunchFigures counters(context.table("counters"));
     std::vector<KernelModel> models(launches.rows());
     for (std::size_t row = 0; row < models.size(); ++row) {
         KernelModel& model = models[row];
