@@ -14,6 +14,9 @@ async function paintsEveryChart(page: Page): Promise<void> {
     const before = await colouredPixels(stacks);
     await stacks.click({ position: { x: ((await stacks.boundingBox())?.width ?? 0) / 2 - 40, y: 11 } });
     assert.ok((await colouredPixels(stacks)) < 0.9 * before, "the legend hides a series");
+    const hidden = await colouredPixels(stacks);
+    await stacks.press("3");
+    assert.ok((await colouredPixels(stacks)) < 0.9 * hidden, "and so does its number");
 }
 
 async function tellsFigures(page: Page): Promise<void> {

@@ -79,6 +79,7 @@ Profile::Profile(Context& context)
       counters_("counters", {{"launch", Type::int64}}),
       opcodes_("opcodes", {{"launch", Type::int64}, {"opcode", Type::text}, {"inst_executed", Type::int64}}),
       code_(context) {
+    launches_.describe("within", "nvtx");
     if (const Node id = context.option("id")) {
         wanted_id_ = id.integer();
     }

@@ -33,7 +33,7 @@ public:
     Outline(Context& context, Page& page, bool kept)
         : context_(&context), page_(&page), attached_(parse_json(report::views_of_report(context).text())),
           launches_(context.table("launches")), kernels_(context.table("kernels")), launch_rows_(launches_),
-          kernel_rows_(kernels_), cost_(launch_cost(launches_)), kept_(kept), named_(context.setting("view").strings()),
+          kernel_rows_(kernels_), cost_(launch_cost(launches_)), within_(launches_[parse_json(launches_.meta())["within"].text()]), kept_(kept), named_(context.setting("view").strings()),
           all_(context.setting("all").flag()) {
         choose_views();
     }
@@ -147,7 +147,8 @@ private:
     void show_view(const Node& view, const RowList& rows, Depth depth) {
         const Table table = context_->table(view["table"].text());
         const bool whole = all_ || !named_.empty() || (kept_ && explains(view));
-        draw_view({view, table, rows, whole ? Depth::whole : depth}, *page_);
+        const bool covers_others = scope_of(view) == "kernel" && launches_.rows() > kernels_.rows();
+        draw_view({view, table, rows, whole ? Depth::whole : depth}, covers_others ? " · all its launches" : "", *page_);
         if (whole || kept_ || scope_of(view) == "run") {
             page_->remark(view["note"].text());
         }
@@ -160,7 +161,7 @@ private:
             cost_.has(row) ? format_value(cost_.number(row), cost_.name() == "cycles" ? "cycles" : cost_.unit()) : "",
             launches_["device"].string(row),
             launches_["arch"].string(row),
-            launches_["nvtx"].has(row) ? "in " + launches_["nvtx"].string(row) : "",
+            within_.has(row) ? "in " + within_.string(row) : "",
             launches_.rows() > 1 || focus.launch != 0 ? "launch " + launches_["launch"].string(row) : "",
             launches_["input"].dictionary_size() > 1 ? launches_["input"].string(row) : "",
             all_fixes(kernel_rows_.find(focus.launch).value_or(kernels_.rows()))};
@@ -290,6 +291,7 @@ private:
     LaunchRows launch_rows_;
     LaunchRows kernel_rows_;
     Column cost_;
+    Column within_; ///< the range of the program that a launch is in
     bool kept_;
     std::vector<std::string> named_;
     bool all_;

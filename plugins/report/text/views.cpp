@@ -246,19 +246,19 @@ void show_grid(const Grid& grid, std::size_t total_rows, Page& page) {
     }
 }
 
-void draw_view(const Drawing& drawing, Page& page) {
+void draw_view(const Drawing& drawing, const std::string& title_end, Page& page) {
     const std::string_view kind = drawing.view["kind"].text();
     const std::string title = drawing.view["title"].string();
     const Column by = drawing.column("split");
     if (kind == "lines" && by) {
-        page.heading(title);
+        page.heading(title + title_end);
         draw_split_lines(drawing, page);
         return;
     }
     for (RowGroup& part : group_rows(drawing.rows, by)) {
         const std::string number = by.is_text() ? "" : column_title(drawing.view, by.name()) + " ";
         if (!drawing.view["tone"]) { // a verdict speaks for itself
-            page.heading(title + (part.name.empty() ? "" : ": " + number + part.name));
+            page.heading(title + (part.name.empty() ? "" : ": " + number + part.name) + title_end);
         }
         draw({drawing.view, drawing.table, std::move(part.rows), drawing.depth}, page);
     }

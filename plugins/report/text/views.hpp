@@ -30,7 +30,7 @@ struct Drawing {
 };
 
 /// Under its title, once for each value of its `split`.
-void draw_view(const Drawing& drawing, Page& page);
+void draw_view(const Drawing& drawing, const std::string& title_end, Page& page);
 void draw(const Drawing& drawing, Page& page);
 void draw_findings(const Drawing& drawing, Page& page);
 

@@ -12,7 +12,7 @@ import { CanvasRenderer } from "echarts/renderers";
 import type { EChartsOption } from "echarts";
 import { extent } from "../data/frame";
 import type { Drawing } from "../drawing";
-import { button, download, element } from "../widgets/dom";
+import { button, download, element, onKeys } from "../widgets/dom";
 import { colour, font } from "../widgets/theme";
 import { addZoom, type Point } from "./zoom";
 
@@ -65,6 +65,13 @@ function joinGroup({ spec, signal }: Drawing, { xRange }: Chart): void {
     }
 }
 
+/** The keys 1 to 9 do what a click on the legend's entries does. */
+function toggleByKeys(chart: ECharts, holder: HTMLElement, { legend }: EChartsOption): void {
+    const names = [legend].flat()[0]?.data?.slice(0, 9) ?? [];
+    const toggle = (name: unknown) => () => chart.dispatchAction({ type: "legendToggleSelect", name });
+    onKeys(holder, Object.fromEntries(names.map((name, at) => [at + 1, toggle(name)])));
+}
+
 function start(holder: HTMLElement, drawing: Drawing, description: Chart): ECharts {
     const chart = init(holder);
     const option = description.option(chart);
@@ -75,6 +82,7 @@ function start(holder: HTMLElement, drawing: Drawing, description: Chart): EChar
     if (option.dataZoom) {
         addZoom(chart, holder, drawing, xRange, description.points);
     }
+    toggleByKeys(chart, holder, option);
     const resizes = new ResizeObserver(() => {
         if (holder.clientWidth > 0 && holder.clientWidth !== chart.getWidth()) {
             chart.resize();

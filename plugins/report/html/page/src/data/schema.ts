@@ -47,7 +47,6 @@ export interface ViewKeys {
         value: string;
     };
     text?: string;
-    code?: boolean;
     tone?: string;
     code?: boolean;
     worthwhile?: number;
