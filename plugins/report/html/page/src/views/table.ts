@@ -27,7 +27,7 @@ export function columnWidth(drawing: Drawing, column: Column, most = 60): number
     const sample = drawing.rows.filter((_, at) => at < 30 || at % step === 0);
     const lengths = sample.map((row) => {
         const range = rangeText(drawing, column, row);
-        return cellText(drawing, column, row).length + 1 + (range ? range.length + 1 : 0);
+        return cellText(drawing, column, row).length + 1 + Math.ceil(0.8 * range.length);
     });
     return Math.min(most, Math.max(titleOf(drawing, column).length + 1, ...lengths));
 }
@@ -86,7 +86,7 @@ class TableView {
         this.grid = new Grid({
             label: drawing.title,
             head: this.head,
-            widths: widths.map((width, at) => (stretch.includes(at) ? longText + 6 : width)),
+            widths: widths.map((width, at) => (stretch.includes(at) ? longText + 2 : width)),
             stretch: stretch.length > 0 ? stretch : [columns.findIndex((column) => column.isText)],
             rowHeight: 28,
             limit: rowsInSight(drawing),
