@@ -33,8 +33,9 @@ public:
     Outline(Context& context, Page& page, bool kept)
         : context_(&context), page_(&page), attached_(parse_json(report::views_of_report(context).text())),
           launches_(context.table("launches")), kernels_(context.table("kernels")), launch_rows_(launches_),
-          kernel_rows_(kernels_), cost_(launch_cost(launches_)), within_(launches_[parse_json(launches_.meta())["within"].text()]), kept_(kept), named_(context.setting("view").strings()),
-          all_(context.setting("all").flag()) {
+          kernel_rows_(kernels_), cost_(launch_cost(launches_)),
+          within_(launches_[parse_json(launches_.meta())["within"].text()]), kept_(kept),
+          named_(context.setting("view").strings()), all_(context.setting("all").flag()) {
         choose_views();
     }
 
@@ -148,7 +149,8 @@ private:
         const Table table = context_->table(view["table"].text());
         const bool whole = all_ || !named_.empty() || (kept_ && explains(view));
         const bool covers_others = scope_of(view) == "kernel" && launches_.rows() > kernels_.rows();
-        draw_view({view, table, rows, whole ? Depth::whole : depth}, covers_others ? " · all its launches" : "", *page_);
+        draw_view({view, table, rows, whole ? Depth::whole : depth}, covers_others ? " · all its launches" : "",
+                  *page_);
         if (whole || kept_ || scope_of(view) == "run") {
             page_->remark(view["note"].text());
         }
