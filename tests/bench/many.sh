@@ -14,7 +14,7 @@ for ((rank = 0; rank < RANKS; rank++)); do
 done
 
 measure "$STALLSCOPE" analyze rank-*.csv -o tree.csv
-figure "$RANKS inputs: CPU for each, ms" "1000 * $CPU / $RANKS"
+figure "$RANKS inputs: CPU for each, ms" "1000 * $CPU / $RANKS" max 2
 figure "$RANKS inputs: peak memory, MB" "$PEAK / 1e6"
 figure "$RANKS inputs: peak memory / their size" "$PEAK / $RANKS / $(stat -c %s "$EXPORT")"
 measure "$STALLSCOPE" analyze part-*.json.zst -o tree.csv

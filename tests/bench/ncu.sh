@@ -22,12 +22,12 @@ raw_page() {
     local export=$CORPUS/nvidia/public/raw_rtx3060_2022.1.csv launches=$((10000 * SCALE))
     needs "$export"
     measure "$STALLSCOPE" analyze "$export"
-    figure "raw page, one launch: CPU, ms" "$CPU * 1000" max 30
+    figure "raw page, one launch: CPU, ms" "$CPU * 1000" max 12
 
     awk -v launches="$launches" '
         NR < 3 { print }
         NR == 3 { for (id = 0; id < launches; id++) print "\"" id substr($0, 3) }' "$export" >"$WORK/raw.csv"
-    against_md5sum "raw page, $launches launches" "$WORK/raw.csv" 5 3
+    against_md5sum "raw page, $launches launches" "$WORK/raw.csv" 2.5 3
 }
 
 size_at() { od -An -tu4 -j "$2" -N4 "$1" | tr -d ' '; }
