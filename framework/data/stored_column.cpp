@@ -43,7 +43,8 @@ void* StoredColumn::reserve(std::size_t rows) {
     if (rows > capacity_) {
         // A small block is copied when it grows, so it grows seldom. Room that is never written costs no memory.
         constexpr std::size_t small_bytes = std::size_t{1} << 20U;
-        const std::size_t capacity = std::max(rows, capacity_ * cell < small_bytes ? 4 * capacity_ : capacity_ + (capacity_ / 2));
+        const std::size_t capacity =
+            std::max(rows, capacity_ * cell < small_bytes ? 4 * capacity_ : capacity_ + (capacity_ / 2));
         void* const before = own_.release();
         void* const grown = std::realloc(before, capacity * cell);
         own_.reset(grown != nullptr ? grown : before);
