@@ -51,7 +51,10 @@ async function fitsAPhoneInBothThemes(page: Page): Promise<void> {
     for (const chart of await page.locator(".chart").all()) {
         await chartIn(chart);
     }
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+    const excess = await page.evaluate(
+        () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
+    );
+    assert.equal(excess, 0, "nothing scrolls sideways");
 }
 
 export function testNavigation(): void {
