@@ -4,6 +4,7 @@
 #include "rocprofv3.hpp"
 
 #include <stallscope/json_stream.hpp>
+#include <stallscope/trust.hpp>
 
 namespace stallscope::amd {
 namespace {
@@ -234,13 +235,17 @@ private:
 
 Recording read_results_json(Context& context, const std::string& path, KernelNames& names) {
     constexpr std::size_t block_bytes = std::size_t{1} << 18U;
-    Input input(context, path);
+    Input input(context, path, Input::text | Input::allow_cut);
     Handler handler(names);
     JsonStream stream(handler, path);
     for (std::string block; input.append_to(block, block_bytes) != 0; block.clear()) {
         stream.feed(block);
     }
-    stream.finish();
+    try {
+        stream.finish();
+    } catch (const InputError& error) { // all text was sound, so only its end is missing
+        distrust(context, error.place(), "the JSON is cut off; its whole records were read");
+    }
     return handler.finish(context, path);
 }
 

@@ -126,7 +126,7 @@ void add_rocprofv3_region(Recording& recording, Event event, std::string_view do
 
 void add_rocprofv3_copy(Recording& recording, Event event, std::string_view name, std::int64_t from, std::int64_t to) {
     const std::string lower = to_lower(name);
-    const bool is_inward = contains(lower, "host_to_device");
+    const bool is_inward = contains(lower, "host_to_device") || (name.empty() && !recording.devices.contains(from));
     const std::string_view other = contains(lower, "device_to_host") ? to_host : on_device;
     event.kind = Kind::copy;
     event.name = recording.word(name);

@@ -58,6 +58,9 @@ private:
         json_.stream_members([&](std::string_view key) {
             if (key == "agents") {
                 each_object([&](Fields& agent) {
+                    if (agent["type"] == "1") { // a CPU
+                        return;
+                    }
                     recording_.devices[whole_number(agent["id"])] = {unescaped(agent["product_name"]),
                                                                      unescaped(agent["name"])};
                 });

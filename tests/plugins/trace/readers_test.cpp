@@ -127,6 +127,10 @@ BOOST_AUTO_TEST_CASE(a_cut_off_trace_gives_its_whole_events) {
         BOOST_TEST(results.says("cut off"));
         BOOST_TEST(results.row("activity")["busy_ns"].number() == 100000);
     }
+    const std::string json = read_whole(sample("results.json"));
+    const Results amd = results_of({"analyze", scratch.write("amd.json", json.substr(0, json.find("\"hip_api\"")))});
+    BOOST_TEST(amd.says("cut off"));
+    BOOST_TEST(amd.row("activity")["compute_ns"].number() == 300000);
     const std::string database = read_whole(sample("nsys.sqlite"));
     const Results results =
         results_of({"analyze", scratch.write("cut.sqlite", database.substr(0, database.size() - 512))});
