@@ -129,9 +129,11 @@ void Evidence::add_quantities(const Profile& profile, const Busy& busy) {
     std::map<std::string_view, double> hits;
     std::map<std::string_view, double> bytes;
     double all = 0;
+    double conversions = 0; // to and from FP64
     for (const Instruction& own : profile.instructions()) {
         all += own.hits;
         hits[own.kind] += own.hits;
+        conversions += own.kind == "fp64" && own.mnemonic().starts_with("v_cvt_") ? own.hits : 0;
         bytes[own.kind] += own.hits * busy.lanes * own.bytes();
     }
     const double accesses = hits["load"] + hits["store"];
@@ -153,7 +155,8 @@ void Evidence::add_quantities(const Profile& profile, const Busy& busy) {
              {"shared_accesses", hits["lds"]},
              {"local_accesses", hits["scratch"]},
              {"special_instructions", hits["transcendental"]},
-             {"fp64_instructions", hits["fp64"]},
+             {"fp64_instructions", hits["fp64"] - conversions},
+             {"conversion_instructions", conversions},
              {"vector_instructions", hits["vector"] + hits["transcendental"] + hits["fp64"]},
              {"access_bytes", (bytes["load"] + bytes["store"]) / accesses / busy.lanes},
              {"dram_bytes", bytes["load"] + bytes["store"] + bytes["scratch"]},

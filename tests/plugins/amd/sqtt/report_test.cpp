@@ -176,8 +176,11 @@ BOOST_AUTO_TEST_CASE(gains_stop_at_the_next_limit) {
     check_first(
         {{"scratch_load_dword v0, off, s33", 1, 4, 0}, {"s_waitcnt vmcnt(0)", 1, 496, 496}, {"v_nop", 50, 500, 300}},
         "local-memory,1", 1.8, 5);
-    // FP32 would halve the FP64 instructions' 750 cycles at least, and at most leave only the other 250.
-    check_first({{"v_fma_f64 v[0:1], 1, 1, 1", 50, 750, 0}, {"v_nop", 50, 250, 0}}, "double-precision,1", 1.2, 4);
+    // FP32 would spare the conversions' 200 cycles, and at most the arithmetic's 550 too. FP64 throughout is meant.
+    check_first(
+        {{"v_fma_f64 v[0:1], 1, 1, 1", 50, 550, 0}, {"v_cvt_f64_f32 v[0:1], v2", 25, 200, 0}, {"v_nop", 50, 250, 0}},
+        "double-precision,1", 1.25, 4);
+    check_first({{"v_fma_f64 v[0:1], 1, 1, 1", 50, 750, 0}, {"v_nop", 50, 250, 0}}, "at-limit,-", 1, 1);
 }
 
 // LLVM's scheduling models for gfx90a, gfx942 and gfx950.
