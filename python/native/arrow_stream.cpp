@@ -2,11 +2,15 @@
 
 #include <stallscope/error.hpp>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cerrno>
 #include <cstring>
 #include <deque>
 #include <memory>
+#include <utility>
+#include <vector>
 
 namespace stallscope::python {
 namespace {
