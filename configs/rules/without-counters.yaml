@@ -5,7 +5,7 @@ instruction_terms:
   # Effort is counted in issue slots, of which a multiprocessor has four a cycle. It takes a cycle for a pass through
   # shared memory, two for a special function, and two and a half for its share of DRAM to deliver a sector.
   sector_effort: 2 if reuse >= 4 else 10
-  collides: is_atomic and (pattern == "uniform" or reuse >= 2)
+  collides: is_atomic and (pattern == "uniform" or reuse >= 2 or pattern == "gather" and space == "global")
   turns: >-
     lane_count if collides and (space == "global" or idiom == "retry-loop") else
     executions * warp_threads / 2 if pattern == "gather" and space != "shared" else COALESCE(transactions, executions)

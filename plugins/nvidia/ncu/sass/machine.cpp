@@ -220,7 +220,12 @@ void Machine::execute_unmodelled(unsigned marks) {
 }
 
 void Machine::execute_load() {
+    constexpr unsigned jump_tables = 2;
     const Value at = address();
+    if (now_->space == Space::constant && now_->bank == jump_tables && at.varies()) {
+        write(at); // tells the cases apart as well as their addresses would
+        return;
+    }
     const Word first = at.same + static_cast<Word>(now_->offset);
     const bool is_parameter = now_->space == Space::constant && !at.varies();
     const bool is_spilled = now_->space == Space::local && !at.varies() && stack_.contains(first);

@@ -102,7 +102,12 @@ private:
 
     void jump(Index from, const Flow& flow) {
         const Block& block = program_.blocks[from];
-        const bool splits = block.jumps.size() > 1 && differs_in_a_warp(machine_.address(), flow.crowd->lanes);
+        const Value choice = block.jumps.size() > 1 ? machine_.address() : Value{};
+        if (choice.varies() && !choice.has(unknown)) {
+            switch_by_thread(from, flow, choice);
+            return;
+        }
+        const bool splits = differs_in_a_warp(choice, flow.crowd->lanes);
         const auto sides = static_cast<Word>(std::min<std::size_t>(block.jumps.size(), 31));
         for (Word side = 0; side < block.jumps.size(); ++side) {
             Flow part = flow;
@@ -111,6 +116,18 @@ private:
                 part.split({block.last(), 1U << (side % sides), (1U << sides) - 1});
             }
             send(from, block.jumps[side], std::move(part));
+        }
+    }
+
+    /// `choice` is each thread's offset in the table of cases. Which case lies there is not known, only that they
+    /// differ.
+    void switch_by_thread(Index from, const Flow& flow, const Value& choice) {
+        const std::vector<Index>& cases = program_.blocks[from].jumps;
+        for (std::size_t side = 0; side < cases.size(); ++side) {
+            const Value takes = threads_.map([&](Word offset) { return offset / 4 % cases.size() == side; }, choice);
+            if (auto crowd = part_of(flow.crowd, takes, true)) {
+                send(from, cases[side], {std::move(crowd), flow.scale, flow.registers, flow.splits});
+            }
         }
     }
 

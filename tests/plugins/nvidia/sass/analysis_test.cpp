@@ -159,6 +159,24 @@ BOOST_AUTO_TEST_CASE(a_branch_on_data_splits_the_warp_until_its_sides_meet) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_switch_on_the_thread_shares_out_the_warp) {
+    on_each_architecture("by_table", "256", [](const Results& results) {
+        const Node atomic = results.row("code", {{"kind", "atomic"}});
+        BOOST_TEST(atomic["runs"].number() == 1);
+        BOOST_TEST(atomic["active"].number() == 0.25);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_window_is_taken_to_be_small) {
+    on_each_architecture("filter", "256", [](const Results& results) {
+        double loads = 0;
+        for (const Node load : results.rows("code", {{"kind", "load"}})) {
+            loads += load["runs"].number();
+        }
+        BOOST_TEST(loads == 7.0 * 7, boost::test_tools::tolerance(0.01));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(a_report_without_samples_has_code_once_for_each_kernel) {
     const Scratch scratch;
     const Results results =
@@ -202,7 +220,7 @@ BOOST_AUTO_TEST_CASE(a_cubin_that_the_driver_has_loaded_is_read_too) {
             ++moved;
         }
     }
-    BOOST_TEST(moved == 8U);
+    BOOST_TEST(moved == 9U);
     const Results results = read_nvidia(scratch.write("a.ncu-rep", report_of(cubin, {"strides"})));
     BOOST_TEST(busiest(results, 8, "load")["stride"].number() == 12);
 }

@@ -42,7 +42,7 @@ void check_flaws(const std::string& cubin) {
         BOOST_TEST(first == std::string(cause) + ":" + std::to_string(number));
         ++checked;
     }
-    BOOST_TEST(checked >= 26U);
+    BOOST_TEST(checked >= 27U);
 }
 
 } // namespace

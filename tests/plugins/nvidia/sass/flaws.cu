@@ -187,6 +187,15 @@ KERNEL uneven_trips(float2* data) {
     data[THREAD] = v;
 }
 
+#define STEPS(x_next, y_next) for (int k = 0; k < steps; ++k) v = {x_next, y_next}; break;
+#define CASES case 0: STEPS(v.x * v.x, v.y + 1) case 1: STEPS(v.x + 2, v.y * v.y) case 2: STEPS(v.x * 3, v.y - 1) \
+              case 3: STEPS(v.x - 4, v.y * 5) case 4: STEPS(v.x * 6 + 1, v.y + 7) case 5: STEPS(v.x + 8, v.y * 9 - 1)
+KERNEL six_ways(float2* data, int steps) {
+    float2 v = data[THREAD];
+    switch ((fixed ? blockIdx.x : threadIdx.x) % 6) { CASES }; // divergence
+    data[THREAD] = v;
+}
+
 KERNEL rolled(float* data) {
     __shared__ float taps[64];
     float x = taps[threadIdx.x % 64] = data[THREAD], sum = 0;
@@ -225,4 +234,4 @@ void* kernels[] = {BOTH(row_sums), BOTH(own_chunk), BOTH(swapped_axes), BOTH(shi
                    BOTH(lane_table), BOTH(circle), BOTH(wrap_round), BOTH(long_index), BOTH(squares), BOTH(waves),
                    BOTH(normalise), BOTH(global_bins), BOTH(shared_total), BOTH(one_thread_sums),
                    BOTH(needless_barriers), BOTH(odd_and_even), BOTH(uneven_trips), BOTH(rolled), BOTH(take_turns),
-                   BOTH(fenced)};
+                   BOTH(fenced), BOTH(six_ways)};

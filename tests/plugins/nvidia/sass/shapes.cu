@@ -69,3 +69,10 @@ KERNEL filter(const float* in, float* out, int width, int side) {
         for (int x = 0; x < side; ++x) sum += in[y * width + x + THREAD];
     out[THREAD] = sum;
 }
+
+KERNEL by_table(float* data) {
+    float* own = data + THREAD;
+    asm volatile("{ cases: .branchtargets a, b, c, d; brx.idx %1, cases;"
+                 "a: st.global.f32 [%0], 1.0; bra end; b: red.global.add.f32 [%0], 2.0; bra end;"
+                 "c: st.global.u8 [%0], 3; bra end; d: st.global.u16 [%0], 4; end: }" ::"l"(own), "r"(threadIdx.x % 4));
+}
