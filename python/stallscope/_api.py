@@ -55,7 +55,8 @@ def analyze(
         from ._cluster_tasks import Job
 
         _check_options(jobs, errors)
-        of_inputs = {"kernel": listed(kernel), "launch": listed(launch), **params}
+        kernels: list[str] = listed(kernel)
+        of_inputs = {"kernel": kernels, "launch": listed(launch), **params}
         job = Job(str(Path.cwd()), _absolute(plugin_path), limits, labels, jobs or 1, of_inputs)
         with progress_hook(progress) as hook:
             result = _cluster.analyze(client, [os.fsdecode(path) for path in encoded(inputs)], job, hook, parquet)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import distributed
-from distributed.comm import get_address_host
+from distributed.comm.addressing import get_address_host
 
 from . import _cluster_parquet as to_parquet
 from ._api import loads
@@ -71,7 +71,7 @@ def _narrowed(client: Any, parts: list[Any], job: Job) -> list[Any]:
 def _wait(root: Any, watched: list[Any], hook: Hook) -> Saved:
     while not root.done():
         with suppress(TimeoutError):
-            distributed.wait(root, timeout=0.2)
+            distributed.wait(root, timeout=0.2)  # type: ignore[no-untyped-call]
         hook(sum(future.done() for future in watched) / (len(watched) + 1))
     saved: Saved = root.result()
     return saved
