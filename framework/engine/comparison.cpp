@@ -97,11 +97,9 @@ Analysis compare_runs(Call& call, const Request& request, Comparison comparison)
     result.has_results = std::ranges::count_if(sides, [](const Side& side) { return side.analysis.has_results; }) >= 2;
     Dataset all = side_by_side(sides, comparison);
     if (result.has_results) {
-        const std::size_t given = all.tables().size();
         run_steps(plan.after_merge, all, call.run);
-        for (const auto& table : std::span(all.tables()).subspan(given)) {
-            result.dataset.append(table->view());
-        }
+        all.drop_if([](const std::string& name) { return name == "runs" || contains(name, "/"); });
+        result.dataset.adopt(all, "");
         result.dataset.description = std::move(all.description);
         result.dataset.description.main_table = plan.main_table;
     }

@@ -37,7 +37,7 @@ class ChangeRows {
 public:
     explicit ChangeRows(const Comparison& comparison) : comparison_(&comparison) {}
 
-    Rows& of_all() {
+    Rows of_all() {
         const Timing& timing = comparison_->timing;
         const TimeNames& names = comparison_->names;
         for (const Subject& subject : comparison_->kernels) {
@@ -60,7 +60,7 @@ public:
         }
         add_count(nullptr);
         finish(comparison_->whole_run);
-        return rows_;
+        return std::move(rows_);
     }
 
 private:
