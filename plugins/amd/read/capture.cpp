@@ -70,13 +70,13 @@ void Capture::drop_uncounted(Pass& pass) {
     for (const std::string& name : names) {
         const std::vector<double>& cells = pass.counter(name);
         const auto has_count = [](double cell) { return std::islessgreater(cell, 0); };
+        has_counters_ = has_counters_ || !std::ranges::all_of(cells, is_absent<double>);
         has_counted_any_ = has_counted_any_ || std::ranges::any_of(cells, has_count);
         if (!only_shows_running(name)) {
             std::erase_if(rows, [&](std::size_t row) { return has_count(cells[row]); });
         }
         vital.insert(vital.end(), always_counts(name) ? 1 : 0, &cells);
     }
-    has_counters_ = has_counters_ || !names.empty();
     std::erase_if(rows, [&](std::size_t row) {
         return std::ranges::none_of(vital, [&](const auto* cells) { return (*cells)[row] == 0; });
     });

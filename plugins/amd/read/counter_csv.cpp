@@ -328,7 +328,7 @@ CsvReader open_dispatches(Context& context, const std::string& path) {
 }
 
 bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row) {
-    if (std::all_of(row.cells.begin(), row.cells.end(), means_absent)) {
+    if (std::all_of(row.cells.begin(), row.cells.end(), means_absent) || (row.size() == 1 && row[0] == "```")) {
         return false;
     }
     const std::size_t expected = csv.header().size();

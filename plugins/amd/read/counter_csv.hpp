@@ -26,7 +26,8 @@ Pass read_pass(Context& context, const std::string& path, KernelNames& names);
 /// Copies a single pass's `level_sum` to `LEVEL_ACCUM`. The level is its one level counter, or is in its file's name.
 void name_level(Pass& pass, std::string_view path);
 
-/// False for a row of dashes and, with a warning, for a last row that breaks off. Other wrong lengths are errors.
+/// False for a row of dashes, for a Markdown fence and, with a warning, for a last row that breaks off. Other wrong
+/// lengths are errors.
 bool is_whole_row(Context& context, const CsvReader& csv, const CsvRow& row);
 
 } // namespace stallscope::amd

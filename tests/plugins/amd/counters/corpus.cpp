@@ -191,7 +191,8 @@ BOOST_AUTO_TEST_CASE(the_fp8_gemm_has_bank_conflicts_and_a_wrong_die_count) {
     BOOST_TEST(results.says("corrected num_xcd from 1 to 8"));
     const Node first = results.row("findings", {{"launch", "2"}, {"rank", "1"}});
     BOOST_TEST(first["cause"].text() == "bank-conflicts");
-    BOOST_TEST(contains(first["evidence"].text(), "84%"));
+    BOOST_TEST(std::abs(results.row("quantities", {{"launch", "2"}})["shared_efficiency"].number() - (1 - 0.84)) <
+               0.005);
     for (const auto& [node, share] : {std::pair("executing", 0.101), {"not_issued", 0.464}, {"not_ready", 0.435}}) {
         BOOST_TEST(std::abs(results.row("tree", {{"launch", "2"}, {"node", node}})["value"].number() - share) < 0.0006);
     }

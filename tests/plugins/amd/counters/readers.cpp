@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(a_spreadsheets_file_reads_the_same) {
 
 BOOST_AUTO_TEST_CASE(remarks_padding_and_a_row_of_dashes_change_nothing) {
     write("run/pmc_perf.csv",
-          "Dispatch_ID,Kernel_Name,Grid_Size,SQ_INSTS,Remarks\n,,-,-,\n0,\" k(int) \",64,5,checked\n");
+          "Dispatch_ID,Kernel_Name,Grid_Size,SQ_INSTS,Remarks\n,,-,-,\n0,\" k(int) \",64,5,checked\n```\n");
     BOOST_TEST(column(results(), "launches", "kernel") == "k(int)");
     BOOST_TEST(value(results(), "Instructions") == 5);
 }
