@@ -124,7 +124,7 @@ public:
 
     void finish() override {
         readings_.add_advice(advice_);
-        const bool is_table_open = row_.has_value();
+        const bool is_table_open = has_sections_ && row_.has_value(); // the raw page has no closing rule
         end_row();
         if (is_table_open || (launch_ && !is_nameless_)) {
             distrust_cut(last_line_);
@@ -156,6 +156,7 @@ private:
 
     void take_section(std::string_view text) {
         end_row();
+        has_sections_ = true;
         table_ = text.starts_with('T') ? trim(text.substr(text.find(':') + 1)) : "";
         if (is_nameless_ && text.starts_with('S') && !sections_.emplace(text).second) { // the next launch
             begin_nameless();
@@ -326,6 +327,7 @@ private:
     std::optional<std::vector<std::string>> summarised_ranges_;
     std::optional<Launch> launch_; ///< until its first metric, while its NVTX ranges may still come
     bool is_summary_ = false;
+    bool has_sections_ = false;
     std::string table_;
     std::vector<std::size_t> ends_; ///< of the open table's columns
     std::size_t indent_ = 0;

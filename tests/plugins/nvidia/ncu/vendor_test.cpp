@@ -102,10 +102,20 @@ BOOST_AUTO_TEST_SUITE(vendor, *needs_ncu())
 
 BOOST_AUTO_TEST_CASE(every_counter_and_finding_matches_the_raw_page) {
     const Scratch scratch;
+    // A raw page holds no code, so the report's is set aside.
+    const std::string counters_alone = scratch.write("counters.yaml", R"(
+read: [{use: ncu}]
+analyze:
+  - {use: filter, table: code, where: "False"}
+  - {use: filter, table: sass, where: "False"}
+  - {use: filter, table: lines, where: "False"}
+  - {use: nvidia-quantities}
+  - {use: diagnose}
+)");
     for (const std::string& sample : samples) {
         BOOST_TEST_CONTEXT(sample) {
             const std::string raw_page = printed(sample, "--csv --page raw --print-units base");
-            const Results report = results_of({"analyze", report_path(sample)});
+            const Results report = results_of({"run", counters_alone, report_path(sample)});
             check_counters(report, raw_page);
 
             const Results exported = results_of({"analyze", scratch.write("raw.csv", raw_page)});
