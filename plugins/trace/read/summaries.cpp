@@ -187,7 +187,7 @@ private:
         const bool of_kernels = header_.has({"calls"}) ? contains(base_name(recording_.path), "kernel_stats")
                                                        : header_.has({"instances"}) && !header_.has({"range"}) &&
                                                              !name.starts_with("[CUDA");
-        if (!(count > 0)) {
+        if (!(count > 0) || name.empty() || equal_ignoring_case(name, "Total")) {
             return;
         }
         if (of_kernels) {

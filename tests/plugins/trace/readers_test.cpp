@@ -156,6 +156,12 @@ BOOST_AUTO_TEST_CASE(only_ranks_make_a_folder_one_run) {
     BOOST_TEST(results_of({"analyze", scratch.path()}).table("activity").size() == 4);
 }
 
+BOOST_AUTO_TEST_CASE(a_spreadsheets_row_of_totals_is_no_kernel) {
+    const Scratch scratch;
+    const std::string rows = read_whole(sample("rocprofv3/9_kernel_trace.csv")) + "Total,,1,1,1,,2,1200000,1500000\n";
+    BOOST_TEST(results_of({"trace", scratch.write("kernels.csv", rows)}).row("activity")["kernels"].integer() == 1);
+}
+
 BOOST_AUTO_TEST_CASE(work_without_a_time_is_left_out) {
     const Results results = changed_kineto("1700000000001000.001", "0");
     BOOST_TEST(results.row("activity")["span_ns"].number() == 300000);
