@@ -71,9 +71,10 @@ private:
         if (column("Direction") != CsvReader::missing) {
             add_rocprofv3_copy(*recording_, event, cell("Direction"), agent("Source_Agent_Id"),
                                agent("Destination_Agent_Id"));
-        } else if (column("Agent_Id") != CsvReader::missing && agent("Agent_Id") == unknown) { // such as a row of totals
- ++recording_->damaged;
- } else if (column("Kernel_Name") != CsvReader::missing) {
+        } else if (column("Agent_Id") != CsvReader::missing &&
+                   agent("Agent_Id") == unknown) { // such as a row of totals
+            ++recording_->damaged;
+        } else if (column("Kernel_Name") != CsvReader::missing) {
             event.kind = Kind::kernel;
             event.name = recording_->word(cell("Kernel_Name"));
             event.set_gpu(agent("Agent_Id"));
