@@ -5,6 +5,7 @@ words:
   thread: lane
   block: workgroup
   multiprocessor: CU
+  a shared-memory: an LDS
   shared-memory: LDS
   shared memory's: the LDS's
   shared memory: LDS

@@ -56,26 +56,37 @@ rules:
     blame: [waste * is_global, sectors * is_global * (pattern == "gather"), load_cost]
     evidence:
       - "Global accesses touch {1 / global_efficiency:1} times the sectors that they use."
-      - "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:byte} each, {guilty_stride:byte} apart."
+      - &neighbours_apart
+        when: ABS(guilty_stride) > guilty_bytes
+        text: "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:byte} each, {guilty_stride:byte} apart."
+      - when: guilty_pattern == "contiguous"
+        text: "At {guilty_place}, a warp's addresses form short runs, which leave their sectors partly unused."
       - when: guilty_pattern == "row"
         text: "At {guilty_place}, neighbouring threads {guilty_kind} a whole row apart."
       - {when: coalesced_dram < 0.9, text: "That is {1 - coalesced_dram:%} of the DRAM traffic."}
     advice:
-      - when: guilty_pattern == "row"
+      # A stride of hundreds of bytes is a row whose length the compiler knew, not a structure.
+      - when: guilty_pattern == "row" or guilty_pattern == "strided" and guilty_stride >= 256
         text: >-
           Let threadIdx.x run along the row: swap the roles of the two indices or, if another access needs them as they
           are, pass this {guilty_kind} through a shared-memory tile.
       - when: guilty_pattern == "strided" and guilty_sector_use > 0.7 and guilty_stride <= 16
         text: "Each thread owns {guilty_stride:0} adjacent bytes: move them with one vector {guilty_kind}, or give neighbouring threads neighbouring elements."
-      - when: guilty_pattern == "strided" and guilty_sector_use > 0.7 and guilty_stride > 16
+      - when: guilty_pattern == "strided" and guilty_sector_use > 0.7 and guilty_stride > 16 and guilty_stride < 256
         text: >-
           Each thread walks its own run of {guilty_stride:0} bytes. Interleave them, so that thread t takes elements t,
           t + blockDim.x and so on, or {guilty_kind} 16 bytes at a time.
-      - when: guilty_pattern == "strided" and not guilty_sector_use > 0.7
+      - when: guilty_pattern == "strided" and not guilty_sector_use > 0.7 and not guilty_stride >= 256
         text: "Only {guilty_bytes:0} of every {guilty_stride:0} bytes are used here: keep that field in an array of its own."
       - when: guilty_pattern == "gather"
-        text: The addresses come from data, so no reindexing helps. Sort or block the indices, or reorder the table.
-      - when: not COALESCE(guilty_pattern == "row" or guilty_pattern == "strided" or guilty_pattern == "gather", 0)
+        text: The addresses come from data, so no reindexing helps. Sort or group the indices, or reorder the table.
+      - when: guilty_pattern == "contiguous" and tensor_instructions > 0
+        text: >-
+          A matrix fragment is laid out in short runs. Move whole rows, 16 bytes per thread, between global and shared
+          memory, and let the fragments touch only shared memory.
+      - when: >-
+          not COALESCE(guilty_pattern == "row" or guilty_pattern == "strided" or guilty_pattern == "gather" or
+          guilty_pattern == "contiguous" and tensor_instructions > 0, 0)
         text: >-
           Make neighbouring threads touch neighbouring addresses: let threadIdx.x run along the contiguous dimension,
           split an array of structures into arrays, or pass the data through a shared-memory tile.
@@ -137,7 +148,7 @@ rules:
     blame: [conflicts, waste * is_shared, is_shared * cost]
     evidence:
       - "Shared-memory accesses take {1 / shared_efficiency:1} times the passes that they need."
-      - "At {guilty_place}, neighbouring threads {guilty_kind} {guilty_bytes:byte} each, {guilty_stride:byte} apart."
+      - *neighbours_apart
       - "Shared memory is {busy_shared:%} busy."
     advice:
       - when: guilty_stride >= 64 and guilty_bytes <= 4
@@ -145,9 +156,9 @@ rules:
       - when: guilty_stride >= 64 and guilty_bytes > 4
         text: >-
           XOR the column with the row, or pad each row by a whole access of {guilty_bytes:0} bytes; less would misalign it.
-      - when: guilty_stride < 64
-        text: Give neighbouring threads neighbouring words, by interleaving their elements instead of giving each a run.
-      - when: not COALESCE(guilty_stride >= 0, 0)
+      - when: guilty_stride > guilty_bytes and guilty_stride < 64
+        text: Give neighbouring threads neighbouring elements, so that thread t takes t, t + blockDim.x and so on.
+      - when: not COALESCE(guilty_stride > guilty_bytes, 0)
         text: &spread_over_banks >-
           Give the threads of a warp different banks: pad each row of the shared array by one access's width, swizzle the
           column index, or use consecutive rather than strided indices.
@@ -155,13 +166,15 @@ rules:
   # The cycles lost were counted, but not those that were needed.
   bank-conflicts-by-cycles:
     cause: bank-conflicts
-    when: not shared_efficiency >= 0 and (conflict_share > 0.1 or conflict_cycles > shared_accesses)
+    when: >-
+      not shared_efficiency >= 0 and
+      (conflict_share > 0.1 or conflict_cycles > shared_accesses and not conflict_share < 0.01)
     work: {shared: 0.25}
     lifetime: 1 - 0.75 * conflict_share
     rough: 1 / (1 - 0.75 * conflict_share)
     evidence:
       - "Shared memory spends {conflict_share:%} of the launch in bank conflicts."
-      - "Each of its instructions loses {conflict_cycles / shared_accesses:1} cycles to them."
+      - "Each shared-memory instruction loses {conflict_cycles / shared_accesses:1} cycles to conflicts."
     advice: *spread_over_banks
 
   constant-access:

@@ -60,6 +60,8 @@ sums:
   invariant_instructions: executions * (invariant > 0) * is_in_loop * (not is_overhead)
   math_instructions: executions * is_math
   math_specials: executions * (kind == "special" or kind == "conversion" and is_math)
+  root_instructions: executions * (idiom == "root")
+  root_refinements: executions * (idiom == "root") * CONTAINS(COALESCE(opcode, text), "FMA")
   double_conversions: executions * (idiom == "to-double")
   tensor_instructions: executions * (kind == "tensor")
   staged_loads: executions * (idiom == "staged-copy") * is_in_loop

@@ -39,6 +39,14 @@ other_advice:
     text: >-
       This kernel is a library's, so change the call: batch it, pad its sizes to multiples of 64, change the layout or
       the precision, or let the library search for another algorithm.
+  - when: CONTAINS(kernel, "at::native::")
+    text: >-
+      This kernel is PyTorch's, so change the call: make its tensors contiguous and of one type, give it more work at
+      once, or let torch.compile fuse it with its neighbours.
+  - when: STARTS_WITH(kernel, "void regular_fft") or STARTS_WITH(kernel, "void vector_fft")
+    text: "This kernel is cuFFT's, so change the plan: batch it, keep its data contiguous, and use sizes with small factors."
+  - when: STARTS_WITH(kernel, "__amd_rocclr_")
+    text: This kernel is the runtime's own fill or copy, so make fewer and larger calls of hipMemset or hipMemcpy.
 
 terms:
   worthwhile: 1.1 # a smaller gain is within the model's error

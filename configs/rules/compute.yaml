@@ -21,10 +21,12 @@ terms:
   fp32_instructions: COALESCE((flops_fp32 - multiply_adds) / warp_threads / thread_share, 0)
   bookkeeping: >-
     MAX(0, instructions - specials - doubles - MAX(0, fp32_instructions) - COALESCE(global_accesses + shared_accesses, 0))
+  # A root that no multiply-add refines is the fast form already, with its scaling of tiny arguments.
+  fast_root_instructions: root_instructions if root_refinements < 0.01 * root_instructions else 0
   # An exact division, root or remainder is a sequence, in which about nine instructions refine and check each
   # approximation. Without the code it shows by a branch to its slow path or, for integers, by the lack of FP32 arithmetic.
   is_sequence: >-
-    math_instructions > 3 * functions if has_code else
+    math_instructions - fast_root_instructions > 3 * functions if has_code else
     bookkeeping > 1.5 * functions and (COALESCE(branches, functions) > 0.4 * functions or fp32_instructions < functions)
   math_share: >-
     MIN(0.85, MAX(math_instructions, 2 * functions) / instructions if has_code else
@@ -65,8 +67,10 @@ rules:
         text: "Branches on each thread's own data lead to {divergent_instructions / code_runs:%} of the instructions."
     advice:
       - {when: not block_threads < warp_threads, text: "Give the threads of a warp the same path and trip count, by sorting or grouping the work."}
+      - when: not block_threads < warp_threads and lanes < 0.2 and not divergent_instructions > 0.3 * code_runs
+        text: Where one thread does a job while its warp waits, as in a sum or a scan, share the job out and combine with shuffles.
       - when: block_threads % warp_threads > 0
-        text: "Make the block of {block_threads:0} threads a multiple of {warp_threads:0}."
+        text: "Make the block's size, now {block_threads:0}, a multiple of {warp_threads:0}."
 
   excess-instructions:
     when: is_plain and overhead_share > 0.4 and busiest_on_issue > MAX(0.5, 0.8 * busiest)
@@ -143,8 +147,10 @@ rules:
         text: "The integer division at {guilty_place} takes about 20 instructions: make the divisor a constant or a power of two, or take the quotient from another dimension of the grid."
       - when: guilty_idiom == "float-division"
         text: "At {guilty_place}, multiply by a reciprocal that is computed once, or use __fdividef."
-      - when: guilty_idiom == "root"
+      - when: guilty_idiom == "root" and fast_root_instructions == 0
         text: "At {guilty_place}, use rsqrtf for one over a root, or compare squares."
+      - when: guilty_idiom == "root" and fast_root_instructions > 0
+        text: "The root at {guilty_place} is the fast form already. Take fewer: reuse each one, or compare squares."
       - when: not COALESCE(guilty_idiom == "integer-division" or guilty_idiom == "float-division" or guilty_idiom == "root", 0)
         text: >-
           Hoist reciprocals out of loops and multiply, make integer divisors constants or powers of two, and use the fast

@@ -3,7 +3,8 @@
 terms:
   resident_warps: COALESCE(warps, fitting_warps)
   # An export may lack the device's size; few devices have under 16 multiprocessors.
-  is_small_grid: blocks < COALESCE(multiprocessors, 16) or grid_warps / multiprocessors / warps_limit < 0.6
+  is_small_grid: blocks < COALESCE(multiprocessors, 16) or rounds < 0.6
+  rounds: grid_warps / multiprocessors / warps_limit
   # More warps queue behind each other, so each adds less than the last; and a register tile needs few.
   warp_return: 0 if is_tensor_design else 0.25 if is_tiled else 1
   refilled_warps: MAX(resident_warps, filled * warps_limit)
@@ -80,13 +81,14 @@ rules:
     evidence:
       - "The average multiprocessor is idle {1 - active_share:%} of the time, while the last blocks finish."
       - "For the last {tail_share:%} of the launch, at most half the warps remain."
-      - "The grid is {grid_warps / multiprocessors / warps_limit:2} times what the device holds at once."
+      - "The grid is {rounds:2} times what the device holds at once."
     advice:
-      - when: is_tiled
+      # After many rounds, a partial one is too small a part of the time to be the cause.
+      - when: is_tiled and not rounds > 8
         text: >-
           The last round of tiles is only partly full. Choose a tile whose count is a multiple of the multiprocessors, or
           split the remainder along the summed dimension (stream-K).
-      - when: not is_tiled
+      - when: not is_tiled or rounds > 8
         text: Cut the work into more and equal blocks, start the longest first, or let resident blocks take work from a queue.
 
   low-occupancy:
@@ -99,7 +101,7 @@ rules:
     blame: *most_time
     evidence:
       - "A multiprocessor holds {warps:1} of the hardware's {warps_max:0} warps on average."
-      - {when: not is_capped_unseen, text: "This kernel may have {warps_limit:0}."}
+      - {when: not is_capped_unseen, text: "This kernel's resources allow {warps_limit:0} resident warps."}
     advice:
       - Make room for more resident warps.
       - when: limited_by_shared + limited_by_registers + limited_by_blocks > 1

@@ -107,7 +107,7 @@ rules:
     evidence:
       - "Local memory makes {local_share:%} of the L1's traffic."
       - {when: not is_code_only, text: "That is {local_accesses / grid_warps:0} accesses per thread."}
-      - "Each thread has {scratch_bytes:byte} of it."
+      - "Each thread has {scratch_bytes:byte} of local memory."
       - "The kernel has {registers:0} registers per thread."
     advice:
       - when: not COALESCE(guilty_idiom == "spill", 0)
@@ -127,7 +127,9 @@ rules:
     symptom_of: [poor-reuse, uncoalesced-access, bank-conflicts, local-memory]
     blame: [load_cost * is_in_loop, load_cost]
     evidence:
-      - Each step loads its tile through registers, and the block computes only once it has arrived.
+      - when: not prefetched_loads > 0
+        text: Each step loads its tile through registers, and the block computes only once it has arrived.
+      - {when: prefetched_loads > 0, text: "Each step loads the next tile through registers, and must wait for it at its end."}
       - "Warps wait for those loads {waiting_memory:%} of the time."
     advice:
       - when: not prefetched_loads > 0

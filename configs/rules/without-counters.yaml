@@ -54,7 +54,10 @@ rules:
   local-memory: {from_code: local_effort / all_effort}
   # The L1 serves a small stencil as well as a tile would.
   poor-reuse: {from_code: 0.5 * reloading_effort / all_effort if reused_loads > 16 else 0}
-  no-overlap: {from_code: 0.1 if staged_loads >= 8 and multiply_adds > warp_threads * staged_loads else 0}
+  no-overlap:
+    # Beside a thousand instructions for each load, the wait for it is under a tenth of a step.
+    from_code: >-
+      0.1 if staged_loads >= 8 and multiply_adds > warp_threads * staged_loads and code_runs < 1000 * staged_loads else 0
   # A warp needs an atomic or two of its own, and one fence.
   atomic-contention: {from_code: 10 * (global_collisions - 2) / all_effort}
   shared-atomics: {from_code: shared_collision_effort / all_effort}
