@@ -56,6 +56,17 @@ double duration_ns(const Profile& profile, const Launch& launch) {
     return std::isnan(timed) && std::isfinite(clocked) ? clocked : timed;
 }
 
+/// With -G, nearly every instruction holds its warp for the longest fixed delay, 15 cycles. Optimised code does so only
+/// in runs of tensor or FP64 instructions, which leave the integer pipe idle.
+bool stalls_like_a_debug_build(const Profile& profile, const Launch& launch) {
+    constexpr double least_delay = 12;
+    const double issue = first_value(
+        profile, launch,
+        {"smsp__issue_active.avg.pct_of_peak_sustained_active", "sm__inst_issued.avg.pct_of_peak_sustained_active"});
+    return profile.value(launch, "smsp__average_warps_issue_stalled_wait_per_issue_active.ratio") >= least_delay &&
+           profile.value(launch, "sm__inst_executed_pipe_alu.avg.pct_of_peak_sustained_active") >= issue / 2;
+}
+
 /// `name` is one range, or nested ones such as "step/backward". A last "/" is allowed, as `--nvtx-include` has one.
 bool is_inside(const Launch& launch, std::string_view name) {
     const std::string wanted = "/" + std::string(name) + (name.ends_with('/') ? "" : "/");
@@ -176,6 +187,8 @@ void Profile::add_launch_row(std::size_t number, const Launch& launch) {
         mark("debug_build", debug_builds_, number, launch);
     } else if (launch.code) {
         launches_.put(row, {"debug_build", Type::int8}, 0);
+    } else if (stalls_like_a_debug_build(*this, launch)) {
+        mark("debug_build", seeming_debug_builds_, number, launch);
     }
     if (launch.failed || duration <= 0 || cycles <= 0) { // no kernel runs in no time
         mark("failed", failures_, number, launch);
@@ -201,6 +214,12 @@ void Profile::warn_of_doubts(const std::string& path) const {
         distrust(*context_, path,
                  named(debug_builds_) + " was compiled in debug mode (-G), which turns optimisation off; build with "
                                         "-lineinfo in place of -G, and profile again");
+    }
+    if (seeming_debug_builds_.launches != 0) {
+        distrust(*context_, path,
+                 named(seeming_debug_builds_) +
+                     " waits after every instruction, as code compiled in debug mode (-G) does; build with -lineinfo "
+                     "in place of -G, and profile again");
     }
     if (failures_.launches != 0) {
         distrust(*context_, path,

@@ -91,6 +91,7 @@ private:
     TextMap<bool> ranges_seen_;
     std::size_t kept_ = 0;
     Doubt debug_builds_;
+    Doubt seeming_debug_builds_; ///< known by their counters alone
     Doubt failures_;
 
     TextMap<std::size_t> positions_;

@@ -339,6 +339,15 @@ BOOST_AUTO_TEST_CASE(the_profilers_warning_of_a_debug_build_is_passed_on) {
     BOOST_TEST(read(warning + two_launches).rows("launches", {{"debug_build", "1"}}).size() == 2U);
 }
 
+BOOST_AUTO_TEST_CASE(a_raw_page_shows_a_debug_build_by_its_stalls) {
+    const std::string header = "ID,Kernel Name,smsp__average_warps_issue_stalled_wait_per_issue_active.ratio,"
+                               "sm__inst_executed_pipe_alu.avg.pct_of_peak_sustained_active,"
+                               "smsp__issue_active.avg.pct_of_peak_sustained_active\n,,inst,%,%\n";
+    const Results results = read(header + "0,optimised,3.9,22,50\n1,debug,13.9,26,17\n2,tensor_chain,13.9,1,17\n");
+    BOOST_TEST(results.rows("launches", {{"debug_build", "1"}}).size() == 1U);
+    BOOST_TEST(results.says("Cannot be trusted: debug waits after every instruction"));
+}
+
 BOOST_AUTO_TEST_CASE(a_table_that_is_not_closed_is_cut_off) {
     const std::string text = read_whole(data_path("pasted.txt"));
     const Results results = read(text.substr(0, text.find("    Duration")));
