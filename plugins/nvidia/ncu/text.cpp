@@ -58,7 +58,8 @@ public:
 
     void pass_on(TextFile& file) const {
         if (error_.first != 0) {
-            file.context.warn(file.place(error_.first), "launches may be missing; the profiler said: " + error_.second);
+            distrust(file.context, file.place(error_.first),
+                     "the run may be cut off, with launches missing; the profiler said: " + error_.second);
         }
     }
 

@@ -194,6 +194,13 @@ BOOST_AUTO_TEST_CASE(source_page_joins_the_launch_of_its_kernel) {
     check_refusal({"analyze", write(two_launches), "-s", write(two_launches)}, {"is no source page"});
 }
 
+BOOST_AUTO_TEST_CASE(a_run_in_which_the_profiler_reports_an_error_passes_no_gate) {
+    const std::string crashed = scratch.write("crashed.csv", two_launches + "==ERROR== LaunchFailed\n");
+    const Results results = results_of({"diff", write(two_launches), crashed, "--fail-on", "duration_ns > 5%"}, 2);
+    BOOST_TEST(results.row("gates")["result"].text() == "not judged");
+    BOOST_TEST(results.says("the profiler said: ==ERROR== LaunchFailed"));
+}
+
 BOOST_AUTO_TEST_CASE(damage_is_named_with_its_place) {
     check_refusal({"analyze", write(two_launches.substr(0, two_launches.size() - 20))}, {"export.csv:4", "cut off"});
     check_refusal({"analyze", write(raw_header)}, {"export.csv", "holds no launch"});
