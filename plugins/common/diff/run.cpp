@@ -86,7 +86,8 @@ bool is_cut_off(const Table& diagnostics) {
     const Column messages = diagnostics["message"];
     for (std::size_t row = 0; row < messages.size(); ++row) {
         const std::string_view message = messages.text(row);
-        if (contains(message, is_distrust(message) ? "cut off" : "is cut off")) {
+        if (is_distrust(message) ? contains(message, "cut off") || contains(message, "breaks off")
+                                 : contains(message, "is cut off")) {
             return true;
         }
     }
