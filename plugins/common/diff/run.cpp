@@ -42,6 +42,7 @@ void read_kernels(Run& run, const Table& launches, const std::string& cost_name)
     const Column slot = launches["slot"];
     const Column width = launches["lanes"];
     const auto of_time = [&](const char* name) { return cost_name == "duration_ns" ? launches[name] : Column(); };
+    const Column failed = launches["failed"];
     const Column min = of_time("min_ns");
     const Column max = of_time("max_ns");
     const Column deviation = of_time("stddev_ns");
@@ -55,6 +56,7 @@ void read_kernels(Run& run, const Table& launches, const std::string& cost_name)
                 {cost.number(row), processes.of(row), count >= 1 && std::isfinite(count) ? count : 1, min.number(row),
                  max.number(row), deviation.number(row)});
             run.is_unfinished |= unfinished.number(row) > 0;
+            run.has_errors |= failed.number(row) > 0;
         }
         run.kernels.push_back(std::move(kernel));
     }

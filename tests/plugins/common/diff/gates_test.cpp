@@ -118,6 +118,15 @@ BOOST_AUTO_TEST_CASE(a_run_with_an_error_or_cut_off_cannot_pass) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_run_with_a_failed_measurement_cannot_pass) {
+    const std::string failed = write("b.json", R"({"schema": 1, "tables": {"launches": [
+        {"launch": 0, "kernel": "k", "grid": 1, "duration_ns": 1000, "failed": null},
+        {"launch": 1, "kernel": "k", "grid": 1, "duration_ns": null, "failed": 1}]}})");
+    const Results results =
+        results_of({"diff", save("a", {{"k", 1000, 2}}), failed, "--fail-on", "duration_ns > 5%"}, 2);
+    BOOST_TEST(contains(verdict_of(results), "reports an error"));
+}
+
 BOOST_AUTO_TEST_CASE(an_applications_time_is_its_step) {
     const auto status_of = [&](double step_ns, double kernel_ns, const char* gate) {
         return run({"diff", trace("a", 10000, 1000), trace("b", step_ns, kernel_ns), "--fail-on", gate}).status;
