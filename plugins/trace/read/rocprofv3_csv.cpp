@@ -170,7 +170,11 @@ std::vector<Recording> read_rocprofv3(Context& context, const std::string& path)
         }
         for (const std::string_view ending : {"results.db", "results.json"}) { // a run may be saved both ways
             files = files_two_deep(path);
-            std::erase_if(files, [&](auto& file) { return !without_compression_suffix(file).ends_with(ending); });
+            std::erase_if(files, [&](const std::string& file) {
+                // Only the first rocprof writes a results.csv. Its database and JSON have other layouts.
+                return !without_compression_suffix(file).ends_with(ending) ||
+                       std::filesystem::exists(std::filesystem::path(file).replace_extension(".csv"));
+            });
             if (!files.empty()) {
                 break;
             }

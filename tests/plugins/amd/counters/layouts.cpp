@@ -92,6 +92,7 @@ BOOST_AUTO_TEST_CASE(the_first_rocprofs_folder_is_one_run) {
     BOOST_TEST(column(old, "launches", "grid") == "10");
     BOOST_TEST(column(old, "quantities", "dram_read_bytes") == "3072");
     BOOST_TEST(column(old, "quantities", "multiprocessors") == "110");
+    BOOST_TEST(!analysed("rocprof-v1").says("holds no GPU work"));
     BOOST_TEST(column(analysed("rocprofv2-short-rows.csv"), "launches", "duration_ns") == "50000 60000");
 }
 
