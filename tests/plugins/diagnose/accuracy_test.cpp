@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(measured_fixes_from_their_counters_alone, *needs_corpus()) 
             alarms += is_futile && finding["speedup"].number(1) >= 1.15 ? 1 : 0;
         }
     }
-    BOOST_TEST(right_causes >= 35); // of 50
+    BOOST_TEST(right_causes >= 37); // of 50
     BOOST_TEST(alarms <= 2);        // of 29
 }
 

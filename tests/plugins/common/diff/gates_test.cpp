@@ -105,8 +105,9 @@ BOOST_AUTO_TEST_CASE(a_run_that_lost_its_work_cannot_pass) {
 }
 
 BOOST_AUTO_TEST_CASE(a_run_with_an_error_or_cut_off_cannot_pass) {
-    for (const auto& [severity, message] :
-         {std::pair("error", "a rank failed"), {"warning", "the file is cut off here"}, {"warning", "Cannot be trusted: the file breaks off in this row"}}) {
+    for (const auto& [severity, message] : {std::pair("error", "a rank failed"),
+                                            {"warning", "the file is cut off here"},
+                                            {"warning", "Cannot be trusted: the file breaks off in this row"}}) {
         const Json diagnostics =
             Json::list({Json::object().set("severity", severity).set("input", "x").set("message", message)});
         const Results results =
