@@ -50,7 +50,7 @@ rules:
       (cudaMemPrefetchAsync, hipMemPrefetchAsync); where the host and the GPU share memory, touch the pages beforehand.
 
   small-grid:
-    when: is_small_grid and has_slack and (is_plain or crowding > 1.1) and not is_code_only
+    when: is_small_grid and has_slack and (is_plain or crowding > 1.1) and not is_code_only and not is_too_short
     # Smaller tiles fill the device, but each loads more for a result and its main loop stays as long.
     crowding: crowding ** 0.5 if is_tiled else 1
     warps: refilled_gain

@@ -22,7 +22,7 @@ struct FileId {
         struct statx status{};
         const char* name = path == "-" ? "/dev/stdin" : path.c_str();
         if (::statx(AT_FDCWD, name, 0, STATX_TYPE | STATX_INO | STATX_BTIME, &status) != 0 ||
-            !(S_ISREG(status.stx_mode) || S_ISDIR(status.stx_mode))) {
+            (!S_ISREG(status.stx_mode) && !S_ISDIR(status.stx_mode))) {
             return std::nullopt;
         }
         const statx_timestamp birth = (status.stx_mask & STATX_BTIME) != 0 ? status.stx_btime : statx_timestamp{};

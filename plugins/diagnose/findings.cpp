@@ -18,7 +18,8 @@ std::string advice(const Verdict& verdict, const RuleBook& book, Facts& facts, s
     if (verdict.modelled && verdict.gain.speedup == 1) {
         return {};
     }
-    const std::string other = verdict.rule->cause == at_limit ? "" : facts.text(book.other_advice(), row);
+    const bool edits_kernel = verdict.rule->describes_fix() && !verdict.rule->alone;
+    const std::string other = edits_kernel ? facts.text(book.other_advice(), row) : "";
     return other.empty() ? facts.text(verdict.rule->advice, row) : other;
 }
 

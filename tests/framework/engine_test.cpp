@@ -6,10 +6,9 @@
 
 #include <future>
 
-using namespace stallscope;
-using namespace stallscope::host;
 using namespace stallscope::test;
 
+namespace stallscope::host {
 namespace {
 
 struct Engines : Scratch {
@@ -90,3 +89,5 @@ BOOST_AUTO_TEST_CASE(progress_rises_to_one_and_a_stop_ends_the_call) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace stallscope::host
