@@ -25,7 +25,7 @@ _READ_BY = {
     "trace-join": set[str](),
 }
 _OF_THE_RUN = {"diagnostics", "labels"}
-_OF_A_TRACE = {"activity", "ranks"}
+_OF_A_TRACE = {"activity", "overview", "ranks"}
 # The columns that number rows through the whole run, each with the one whose numbers it uses.
 _KEYS = {"launch": "launch", "code": "code", "span": "span", "parent": "span"}
 

@@ -73,16 +73,6 @@ void write_overview(Context& context, const Timeline& timeline) {
     rows.add(absent, measured, timeline.lanes.size(), timeline.step_time(), share(&Split::compute),
              share(&Split::communication), share(&Split::copies), share(&Split::idle));
     context.append(rows);
-    Json columns = Json::list({"measured", "gpus", "duration_ns", "compute", "exposed_comm", "exposed_copy", "idle"});
-    context.show(View("table", "overview", "overview", "Where the time goes")
-                     .headline()
-                     .set("order", 2)
-                     .set("limit", 8)
-                     .set("columns", context.setting("input_count").integer(1) > 1 ? columns.push("input") : columns)
-                     .set("titles", split_titles()
-                                        .set("gpus", "GPUs")
-                                        .set("exposed_comm", "exposed comm.")
-                                        .set("exposed_copy", "exposed copies")));
 }
 
 /// The shortest span that covers half of a time, else the one that covers most of it.
@@ -311,6 +301,23 @@ Straggler write_ranks(Context& context, const Timeline& timeline) {
                        straggler);
     }
     return straggler;
+}
+
+void show_overview(Context& context) {
+    const std::size_t rows = context.table("overview").rows();
+    if (rows == 0) {
+        return;
+    }
+    Json columns = Json::list({"measured", "gpus", "duration_ns", "compute", "exposed_comm", "exposed_copy", "idle"});
+    context.show(View("table", "overview", "overview", "Where the time goes")
+                     .headline()
+                     .set("order", 2)
+                     .set("limit", 8)
+                     .set("columns", rows > 1 ? columns.push("input") : columns)
+                     .set("titles", split_titles()
+                                        .set("gpus", "GPUs")
+                                        .set("exposed_comm", "exposed comm.")
+                                        .set("exposed_copy", "exposed copies")));
 }
 
 } // namespace stallscope::trace

@@ -52,4 +52,7 @@ void write_summary_suspects(Context& context);
 /// After the merge: what each fix, on the timeline or inside a profiled kernel, saves of each trace's step.
 void write_fixes(Context& context);
 
+/// After the merge, because only then is it known whether the rows need their inputs' names.
+void show_overview(Context& context);
+
 } // namespace stallscope::trace

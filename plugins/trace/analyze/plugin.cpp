@@ -149,7 +149,10 @@ public:
                 .after_merge = true};
     }
 
-    void analyze(Context& context) override { write_fixes(context); }
+    void analyze(Context& context) override {
+        show_overview(context);
+        write_fixes(context);
+    }
 };
 
 } // namespace
