@@ -103,8 +103,8 @@ def layout_of(censuses: list[Census], datasets: Datasets) -> Layout:
     if not steps <= _READ_BY.keys():
         return Layout(schemas, offsets, None)
     tables = _OF_THE_RUN.union(_OF_A_TRACE, *(_READ_BY[step] for step in steps))
-    if any(census.has_profiles for census in censuses):  # a trace is replayed with the fixes of its kernels
-        tables.add("spans")
+    if "spans" in schemas and any(census.has_profiles for census in censuses):
+        tables |= {"spans", "quantities"}  # a trace is replayed with the fixes of its kernels
     return Layout(schemas, offsets, tables)
 
 
