@@ -11,6 +11,10 @@ std::string_view between(const char* first, const char* last) {
 
 bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
 
+bool is_event_key(std::string_view key) {
+    return key == "pid" || key == "tid" || key == "ts" || key == "dur" || key == "ph" || key == "cat" || key == "args";
+}
+
 } // namespace
 
 bool LooseJson::refill(const char* keep_from) {
@@ -59,8 +63,8 @@ const char* LooseJson::past_space(const char* from) {
     return from;
 }
 
-/// Whether `, "key":` comes next.
-bool LooseJson::starts_member(const char* from) {
+/// Whether `, "key":` comes next, with a key of an event if `of_event`.
+bool LooseJson::starts_member(const char* from, bool of_event) {
     const char* const comma = past_space(from);
     from = *comma == ',' ? past_space(comma + 1) : comma;
     if (*comma != ',' || *from != '"') {
@@ -71,36 +75,40 @@ bool LooseJson::starts_member(const char* from) {
         ++from;
     }
     starved_ |= from == end_;
-    return from != key && is_letter(*key) && *from == '"' && *past_space(from + 1) == ':';
+    return from != key && is_letter(*key) && *from == '"' && *past_space(from + 1) == ':' &&
+           (!of_event || is_event_key(between(key, from)));
 }
 
-bool LooseJson::ends_string(const char* quote, bool is_free) {
+/// Free text that has had a bare quote may be JSON itself, so only the event's next key or its end closes it.
+bool LooseJson::ends_string(const char* quote, bool is_free, bool& had_bare_quote) {
     const char* slashes = quote;
     while (slashes[-1] == '\\') { // the opening quote stops this
         --slashes;
     }
     if ((quote - slashes) % 2 != 0) { // escaped, unless it ends a Windows folder's name
-        return starts_member(quote + 1);
+        return starts_member(quote + 1, had_bare_quote);
     }
     const char* const next = past_space(quote + 1);
     if (!is_free) {
         return *next == ',' || *next == ':' || *next == '}' || *next == ']';
     }
+    const bool is_strict = std::exchange(had_bare_quote, true);
     if (*next == '}') {
-        const char after = *past_space(next + 1);
-        return after == ',' || after == ']';
+        const char* const after = past_space(next + 1);
+        return *after == ']' || (*after == ',' && (!is_strict || *past_space(after + 1) != '"'));
     }
-    return starts_member(next);
+    return starts_member(next, is_strict);
 }
 
 std::string_view LooseJson::string(bool is_free) {
     const char* const first = at_ + 1;
+    bool had_bare_quote = false;
     for (const char* quote = first; !starved_; ++quote) {
         quote = static_cast<const char*>(std::memchr(quote, '"', static_cast<std::size_t>(end_ - quote)));
         if (quote == nullptr) {
             break;
         }
-        if (ends_string(quote, is_free)) {
+        if (ends_string(quote, is_free, had_bare_quote)) {
             at_ = quote + 1;
             return between(first, quote);
         }

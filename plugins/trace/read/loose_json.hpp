@@ -94,9 +94,9 @@ private:
     bool before_item() { return before(']') && !(damaged_ = *at_ == '}'); }
     std::string_view key_and_colon();
     std::string_view string(bool is_free);
-    bool ends_string(const char* quote, bool is_free);
+    bool ends_string(const char* quote, bool is_free, bool& had_bare_quote);
     const char* past_space(const char* from);
-    bool starts_member(const char* from);
+    bool starts_member(const char* from, bool of_event);
     bool refill(const char* keep_from);
     void require_sound() const;
 

@@ -104,6 +104,11 @@ BOOST_AUTO_TEST_CASE(the_invalid_json_that_kineto_writes_is_read) {
         check_the_run(results);
         BOOST_TEST(results.row("ranges")["range"].text() == meant);
     }
+    for (const std::string label : {R"({"layer": "a", "op": "b"})", R"({"a": {"b": "c"}, "d": ["e"]})"}) {
+        const Results results = changed_kineto(R"("name": "forward")", R"("name": ")" + label + '"');
+        check_the_run(results);
+        BOOST_TEST(results.row("ranges")["range"].text() == label);
+    }
     const Results damaged = changed_kineto(R"("ph": "M",)", R"("ph": "M", ??? )");
     check_the_run(damaged);
     BOOST_TEST(damaged.says("1 events were left out"));
