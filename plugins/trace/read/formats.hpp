@@ -33,7 +33,7 @@ bool holds_summaries(std::string_view text);
 std::vector<std::string> kineto_rank_files(const std::string& folder, bool related_only);
 std::vector<std::string> nsys_rank_files(const std::string& folder, bool related_only);
 bool is_kineto(std::string_view head);
-bool is_nsys_export(std::string_view head);
+bool is_nsys_export(const std::string& path, std::string_view head);
 bool is_nsys_report(std::string_view head);
 
 } // namespace stallscope::trace

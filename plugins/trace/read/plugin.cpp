@@ -48,7 +48,8 @@ public:
         if (probe.is_folder) {
             return nsys_rank_files(std::string(probe.path), true).empty() ? Match::unknown : Match::likely;
         }
-        return is_nsys_export(probe.bytes) || is_nsys_report(probe.bytes) ? Match::certain : Match::unknown;
+        const bool fits = is_nsys_export(std::string(probe.path), probe.bytes) || is_nsys_report(probe.bytes);
+        return fits ? Match::certain : Match::unknown;
     }
     void read(Context& context, const std::string& path) override {
         read_ranks(context, path, nsys_rank_files, read_nsys);

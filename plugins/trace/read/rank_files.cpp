@@ -44,6 +44,19 @@ std::int64_t session_start(const std::string& path) {
     return start;
 }
 
+/// Whether a plain SQLite file has the table.
+bool has_table(const std::string& path, std::string_view table) {
+    bool found = false;
+    try {
+        if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+            Database(path, path).each("sqlite_master", "name", [&](const Row& row) { found |= row.text(0) == table; });
+        }
+    } catch (const InputError&) {
+        return false;
+    }
+    return found;
+}
+
 /// Ranks are launched together. One run after another is further apart, as nsys takes seconds to write each.
 bool began_together(const std::vector<std::string>& paths) {
     constexpr std::int64_t apart = 5'000'000'000;
@@ -59,7 +72,7 @@ bool holds_other_traces(const std::string& folder, const std::vector<std::string
     const FolderEntries entries = folder_entries(folder);
     const auto is_other = [&](const std::string& path) {
         const std::string head = std::find(own.begin(), own.end(), path) == own.end() ? head_of(path) : "";
-        return is_kineto(head) || is_nsys_export(head);
+        return is_kineto(head) || is_nsys_export(path, head);
     };
     return std::any_of(entries.files.begin(), entries.files.end(), is_other) ||
            std::any_of(entries.folders.begin(), entries.folders.end(), [&](const std::string& inner) {
@@ -83,8 +96,9 @@ bool is_kineto(std::string_view head) {
     return head.starts_with('{') && contains_any(head, {"\"traceEvents\"", "\"deviceProperties\""});
 }
 
-bool is_nsys_export(std::string_view head) {
-    return head.starts_with("SQLite format 3") && contains(head, "StringIds");
+bool is_nsys_export(const std::string& path, std::string_view head) {
+    // The list of tables moves behind their rows once it outgrows the first page.
+    return head.starts_with("SQLite format 3") && (contains(head, "StringIds") || has_table(path, "StringIds"));
 }
 bool is_nsys_report(std::string_view head) { return head.starts_with("NVIDIA Tegra Profiler Report "); }
 
@@ -111,7 +125,7 @@ std::vector<std::string> nsys_rank_files(const std::string& folder, bool related
     for (const std::string& path : folder_entries(folder).files) {
         const std::string head = head_of(path);
         const std::string stem = std::filesystem::path(without_compression_suffix(path)).stem();
-        if (is_nsys_export(head) || path.ends_with(".sqlite.zst")) {
+        if (is_nsys_export(path, head) || path.ends_with(".sqlite.zst")) {
             by_stem[stem] = path;
         } else if (is_nsys_report(head)) {
             by_stem.try_emplace(stem, path);

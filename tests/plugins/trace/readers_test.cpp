@@ -4,6 +4,7 @@
 #include <stallscope/text.hpp>
 
 #include <filesystem>
+#include <sqlite3.h>
 
 namespace stallscope::test {
 namespace {
@@ -25,6 +26,15 @@ Results changed_kineto(std::string_view from, std::string_view to) {
     const std::string text = read_whole(sample("kineto.json"));
     BOOST_REQUIRE(contains(text, from));
     return results_of({"analyze", scratch.write("trace.json", replace_all(text, from, to))});
+}
+
+void execute(const std::string& path, const std::string& statements) {
+    sqlite3* database = nullptr;
+    sqlite3_open(path.c_str(), &database);
+    const int status =
+        sqlite3_exec(database, ("PRAGMA synchronous = OFF;" + statements).c_str(), nullptr, nullptr, nullptr);
+    sqlite3_close(database);
+    BOOST_REQUIRE(status == SQLITE_OK);
 }
 
 BOOST_AUTO_TEST_CASE(every_format_gives_the_same_run) {
@@ -159,6 +169,17 @@ BOOST_AUTO_TEST_CASE(only_ranks_make_a_folder_one_run) {
     BOOST_TEST(results_of({"analyze", scratch.path("ranks")}).rows("activity", {{"process_rank", "1"}}).size() == 1);
     BOOST_TEST(results_of({"analyze", scratch.path("runs")}).rows("activity", {{"process_rank", "0"}}).size() == 2);
     BOOST_TEST(results_of({"analyze", scratch.path()}).table("activity").size() == 4);
+}
+
+BOOST_AUTO_TEST_CASE(an_export_may_list_its_tables_behind_many_rows) {
+    const Scratch scratch;
+    for (const char* name : {"rank0.sqlite", "rank1.sqlite"}) {
+        execute(scratch.path(name), "PRAGMA page_size = 512; PRAGMA secure_delete = ON; CREATE TABLE early (bytes);"
+                                    "INSERT INTO early VALUES (zeroblob(100000));" +
+                                        read_whole(sample("nsys.sql")));
+        BOOST_REQUIRE(read_whole(scratch.path(name)).find("StringIds") > 100000U);
+    }
+    BOOST_TEST(results_of({"analyze", scratch.path()}).rows("activity", {{"process_rank", "1"}}).size() == 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_spreadsheets_row_of_totals_is_no_kernel) {
