@@ -42,6 +42,26 @@ std::string copy_detail(std::int64_t kind, bool pageable, std::int64_t migration
     return detail.append(pageable ? pageable_mark : "");
 }
 
+/// A message's first line, up to the first word that could be an argument, a path, a variable or a key.
+std::string plain_words(std::string_view message) {
+    constexpr std::size_t longest_word = 16;
+    constexpr std::size_t longest = 300;
+    std::vector<std::string_view> kept;
+    for (const std::string_view word : words(message.substr(0, std::min(message.find('\n'), longest)))) {
+        const auto has_only = [&](std::string_view allowed) {
+            return to_lower(word).find_first_not_of(allowed) == std::string::npos;
+        };
+        const bool is_prose = has_only("abcdefghijklmnopqrstuvwxyz.,:?!()'") || has_only("0123456789.,:()");
+        const bool is_error_code = word.starts_with("CUPTI_ERROR_") && has_only("abcdefghijklmnopqrstuvwxyz_.,");
+        if (!is_error_code && (!is_prose || word.size() > longest_word)) {
+            kept.emplace_back("…");
+            break;
+        }
+        kept.push_back(word);
+    }
+    return join(kept, " ");
+}
+
 class NsysExport {
 public:
     NsysExport(Context& context, const std::string& path) : database_(context, path) {}
@@ -146,12 +166,11 @@ private:
     void explain_missing_work() {
         std::set<std::string> reasons;
         database_.each("DIAGNOSTIC_EVENT", "text", [&](const Row& row) {
-            // Other messages quote the command line or the environment.
             const std::string_view text = row.text(0);
             const bool is_about_tracing = contains_any(text, {"CUDA", "CUPTI"}) &&
                                           contains_any(text, {"No CUDA", "not ", "Not ", "fail", "newer"});
-            if (is_about_tracing && !contains(text, "=") && reasons.size() < 3) {
-                reasons.emplace(text.substr(0, std::min<std::size_t>(text.find('\n'), 300)));
+            if (is_about_tracing && reasons.size() < 3) {
+                reasons.emplace(plain_words(text));
             }
         });
         recording_.why_no_work = reasons.empty() ? "record it with `nsys profile -t cuda,nvtx`"

@@ -160,6 +160,18 @@ BOOST_AUTO_TEST_CASE(a_trace_without_gpu_work_says_why) {
     BOOST_TEST(results_of({"analyze", sample("rocprofv3/9_hip_api_trace.csv")}).says("analyse the whole folder"));
 }
 
+BOOST_AUTO_TEST_CASE(the_reasons_of_nsys_are_quoted_without_arguments_or_variables) {
+    const Scratch scratch;
+    const std::string path = scratch.write("run.sqlite", read_whole(sample("nsys.sqlite")));
+    execute(path, "DROP TABLE CUPTI_ACTIVITY_KIND_KERNEL; DROP TABLE CUPTI_ACTIVITY_KIND_MEMCPY;"
+                  "INSERT INTO DIAGNOSTIC_EVENT VALUES (2, 'CUDA was not traced in app --key planted-token'),"
+                  "(2, 'CUDA driver version (12.8) is not supported.')");
+    const Outcome outcome = run({"analyze", path, "--format", "json"});
+    BOOST_TEST(contains(outcome.err, "CUDA driver version (12.8) is not supported."));
+    BOOST_TEST(contains(outcome.err, "CUDA was not traced in app …"));
+    BOOST_TEST(!contains(outcome.out + outcome.err, "planted"));
+}
+
 BOOST_AUTO_TEST_CASE(only_ranks_make_a_folder_one_run) {
     const Scratch scratch;
     for (const char* name :
