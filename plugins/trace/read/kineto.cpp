@@ -192,7 +192,10 @@ private:
                     .bytes = whole_number(written.bytes),
                     .name = name_of(written.name),
                     .kind = *kind};
-        if (const std::int64_t rank = whole_number(written.rank); rank >= 0 && rank < INT32_MAX) { // a merged file
+        // A merged file gives every event its rank. In any other, that is just the name of an operator's argument.
+        const std::int64_t rank = whole_number(written.rank);
+        is_merged_ = is_merged_.value_or(rank >= 0);
+        if (*is_merged_ && rank >= 0 && rank < INT32_MAX) {
             event.process = static_cast<std::int32_t>(rank) + 1;
             recording_.processes[event.process] = event.process - 1;
         }
@@ -319,6 +322,7 @@ private:
     TextMap<Word> escaped_, threads_, shapes_, inputs_, stacks_;
     std::string key_;
     std::int64_t rank_ = unknown;
+    std::optional<bool> is_merged_; ///< as its first event shows
     bool has_events_ = false;
     bool has_calls_ = false;
     bool has_counters_ = false;
