@@ -70,16 +70,21 @@ Result Engine::trend(const Request& request) const {
     return call("trend", request, [&](Call& own) { return compare_runs(own, request, Comparison::trend); });
 }
 
-std::vector<std::string> Engine::find_inputs(const Request& request) const {
+FoundInputs Engine::find_inputs(const Request& request) const {
     std::vector<std::string> paths;
+    std::vector<std::string> remarks;
     call("analyze", request, [&](Call& own) {
         for (const std::string& path : request.inputs) {
             std::error_code ignored;
             const std::size_t before = paths.size();
             if (std::filesystem::is_directory(path, ignored)) {
                 const Readers readers = own.registry.all(Kind::reader);
-                for (auto& input : inputs_in(path, ask_readers(path, readers, Effort::full), readers, own.run).inputs) {
+                FolderContents contents = inputs_in(path, ask_readers(path, readers, Effort::full), readers, own.run);
+                for (auto& input : contents.inputs) {
                     paths.push_back(std::move(input.path));
+                }
+                for (const Diagnostic& remark : contents.remarks) {
+                    remarks.push_back((remark.place.empty() ? path : remark.place) + ": " + remark.message);
                 }
             }
             if (paths.size() == before) {
@@ -88,7 +93,7 @@ std::vector<std::string> Engine::find_inputs(const Request& request) const {
         }
         return Analysis();
     });
-    return paths;
+    return {std::move(paths), std::move(remarks)};
 }
 
 void Engine::check(const Request& request) const {

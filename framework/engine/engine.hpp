@@ -6,6 +6,11 @@
 
 namespace stallscope::host {
 
+struct FoundInputs {
+    std::vector<std::string> paths;
+    std::vector<std::string> remarks; ///< on what was passed over
+};
+
 /// Any number of threads may call one engine, and engines share no settings. A call that cannot start throws an
 /// `InputError`; an input that fails costs only itself, and shows in the result's status and diagnostics.
 class Engine {
@@ -21,7 +26,7 @@ public:
     /// Follows the inputs as runs, oldest first. A lone folder stands for the inputs in it.
     Result trend(const Request& request) const;
     /// The inputs that `analyze` would read: each folder is replaced by those in it.
-    std::vector<std::string> find_inputs(const Request& request) const;
+    FoundInputs find_inputs(const Request& request) const;
     /// Validates `request.pipeline`, which may also be a rule file, and opens no input.
     void check(const Request& request) const;
 

@@ -95,15 +95,19 @@ Result call(const Engine& engine, Request request, const py::function& on_progre
         [&] { on_progress(done.load()); });
 }
 
-py::list inputs_in(const Engine& engine, Request request) {
-    py::list paths;
-    for (const std::string& path : interruptibly([&](std::stop_token stop) {
-             request.stop = std::move(stop);
-             return engine.find_inputs(request);
-         })) {
-        paths.append(py::bytes(path));
-    }
-    return paths;
+py::tuple inputs_in(const Engine& engine, Request request) {
+    const FoundInputs found = interruptibly([&](std::stop_token stop) {
+        request.stop = std::move(stop);
+        return engine.find_inputs(request);
+    });
+    const auto as_bytes = [](const std::vector<std::string>& texts) {
+        py::list list;
+        for (const std::string& text : texts) {
+            list.append(py::bytes(text));
+        }
+        return list;
+    };
+    return py::make_tuple(as_bytes(found.paths), as_bytes(found.remarks));
 }
 
 void release_capsule(void* pointer) {

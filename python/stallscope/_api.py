@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _engine
 from ._arguments import Names, Paths, StrPath, encoded, listed
-from ._errors import InputError, PluginError, warn_of
+from ._errors import InputError, InputWarning, PluginError, warn_of
 from ._progress import Hook, progress_hook
 from ._result import Result
 
@@ -125,8 +126,17 @@ def merge(results: Iterable[Result | bytes], **options: Any) -> Result:
 
 def find_inputs(paths: Paths, *, plugin_path: Paths | None = None) -> list[str]:
     """The inputs that `analyze` would read, in its order: each folder is replaced by those in it."""
+    inputs, remarks = walk(paths, plugin_path)
+    for remark in remarks:
+        warnings.warn(remark, InputWarning, stacklevel=2)
+    return inputs
+
+
+def walk(paths: Paths, plugin_path: Paths | None) -> tuple[list[str], list[str]]:
+    """The inputs, and remarks on the files that were passed over."""
     request = _engine.Request(encoded(paths), b"", {}, "", [], [], 0)
-    return [os.fsdecode(path) for path in _engine_of(plugin_path, None).find_inputs(request)]
+    inputs, remarks = _engine_of(plugin_path, None).find_inputs(request)
+    return [os.fsdecode(path) for path in inputs], [os.fsdecode(remark) for remark in remarks]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from . import _cluster_parquet as to_parquet
 from ._api import loads
 from ._arguments import StrPath
 from ._cluster_tasks import Job, Saved, analyze_batch, find_each, merge_parts
-from ._errors import InputError
+from ._errors import InputError, InputWarning
 from ._parquet import Datasets, new_run_id
 from ._progress import Hook
 from ._result import Result
@@ -47,7 +48,12 @@ def _batches(client: Any, paths: list[str], job: Job) -> list[_Batch]:
             found.update(own)
             for path in own:
                 hosts.setdefault(path, set()).add(get_address_host(worker))
-    placed = [(name, tuple(sorted(hosts.get(path, ())))) for path in paths for name in found.get(path, [path])]
+    placed: list[tuple[str, tuple[str, ...]]] = []
+    for path in paths:
+        inputs, remarks = found.get(path, ([path], []))
+        placed += [(name, tuple(sorted(hosts.get(path, ())))) for name in inputs]
+        for remark in remarks:
+            warnings.warn(remark, InputWarning, stacklevel=2)
     threads = max(sum(client.nthreads().values()), 2)
     size = min(-(-len(placed) // (_BATCHES_PER_THREAD * threads)), _LARGEST_BATCH)
     return [

@@ -51,18 +51,19 @@ class Saved:
         return len(self.content)
 
 
-def find_each(paths: list[str], job: Job) -> dict[str, list[str]]:
-    """The inputs that each path stands for, if this worker has it."""
-    found = {}
+def find_each(paths: list[str], job: Job) -> dict[str, tuple[list[str], list[str]]]:
+    """The inputs that each path stands for, if this worker has it, and remarks on the files that were passed over."""
+    found: dict[str, tuple[list[str], list[str]]] = {}
     for path in paths:
         own = job.here(path)
         if Path(own).is_dir():
             try:
-                found[path] = _api.find_inputs(own, plugin_path=job.plugin_path) or [path]
+                inputs, remarks = _api.walk(own, job.plugin_path)
+                found[path] = (inputs or [path], remarks)
             except InputError:  # analysing it reports that, in its place among the others
-                found[path] = [path]
+                found[path] = ([path], [])
         elif os.access(own, os.F_OK):
-            found[path] = [path]
+            found[path] = ([path], [])
     return found
 
 

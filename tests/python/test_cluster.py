@@ -149,3 +149,10 @@ def test_a_lost_workers_part_is_done_again(client, ranks, tmp_path, task):
     else:
         assert_same(stallscope.analyze(ranks, client=client), alone)
     assert (tmp_path / "died").exists()
+
+
+def test_a_file_that_is_passed_over_is_named(client, ranks):
+    (ranks / "rank-5.csv").write_text("the node ran out of disk\n")
+    with pytest.warns(stallscope.InputWarning, match="not read: .*rank-5.csv"):
+        result = stallscope.analyze(ranks, client=client)
+    assert result["launches"].num_rows == 10
