@@ -175,7 +175,7 @@ private:
                 worst = row;
             }
         }
-        suspects_.add(launch, verdict.cause, verdict.speedup, verdict.evidence, verdict.advice,
+        suspects_.add(launch, verdict.cause, verdict.speedup, verdict.speedup, verdict.evidence, verdict.advice,
                       worst ? std::optional(instructions["file"].text(*worst)) : absent,
                       worst ? instructions["line"].integer(*worst) : absent);
     }
@@ -198,6 +198,7 @@ private:
                    {{"launch", Type::int64},
                     {"cause", Type::text},
                     {"speedup"},
+                    {"speedup_high"}, // the next bound is the most that a fix can reach
                     {"evidence", Type::text},
                     {"advice", Type::text},
                     {"file", Type::text},
