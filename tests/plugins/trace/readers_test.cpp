@@ -172,6 +172,17 @@ BOOST_AUTO_TEST_CASE(the_reasons_of_nsys_are_quoted_without_arguments_or_variabl
     BOOST_TEST(!contains(outcome.out + outcome.err, "planted"));
 }
 
+BOOST_AUTO_TEST_CASE(only_a_merged_file_gives_each_event_a_rank) {
+    const Results plain = changed_kineto(R"("Input Dims")", R"("rank": 3, "Input Dims")");
+    check_the_run(plain);
+    BOOST_TEST(plain.rows("spans", {{"name", "aten::mm"}}).size() == 1U);
+    const Scratch scratch;
+    const std::string merged = scratch.write("merged.json", R"({"traceEvents": [
+  {"ph": "X", "cat": "kernel", "name": "k", "pid": 0, "tid": 7, "ts": 10, "dur": 5, "args": {"device": 0, "stream": 7, "rank": 0}},
+  {"ph": "X", "cat": "kernel", "name": "k", "pid": 1, "tid": 7, "ts": 10, "dur": 8, "args": {"device": 1, "stream": 7, "rank": 1}}]})");
+    BOOST_TEST(results_of({"analyze", merged}).row("activity", {{"process_rank", "1"}})["busy_ns"].number() == 8000);
+}
+
 BOOST_AUTO_TEST_CASE(only_ranks_make_a_folder_one_run) {
     const Scratch scratch;
     for (const char* name :
