@@ -115,6 +115,7 @@ std::vector<JobMaker::Found> JobMaker::find(const std::string& name, const std::
         FolderContents contents = inputs_in(path, answer, readers, *run_);
         std::ranges::move(contents.remarks, std::back_inserter(whole.remarks));
         std::vector<Found> inside;
+        inside.reserve(contents.inputs.size());
         for (const auto& [inner, reader] : contents.inputs) {
             inside.push_back({{.name = inner, .path = inner}, reader, std::exchange(whole.remarks, {})});
         }

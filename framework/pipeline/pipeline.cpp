@@ -7,6 +7,8 @@
 
 #include <filesystem>
 
+#include <ranges>
+
 namespace stallscope::host {
 namespace {
 
@@ -159,8 +161,8 @@ void Pipeline::load_layers(std::string reference, const Registry& registry) {
 }
 
 void Pipeline::read_params() {
-    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-        for (const Node declared : layer->root["params"]) {
+    for (const auto& layer : std::views::reverse(layers_)) {
+        for (const Node declared : layer.root["params"]) {
             const auto inherited = std::ranges::find(params_, declared.key(), &Param::name);
             (inherited != params_.end() ? *inherited : params_.emplace_back()) = read_param(declared);
         }
@@ -200,9 +202,9 @@ std::vector<Node> Pipeline::steps(std::string_view stage) const {
         }
         return all;
     }
-    for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-        for (const Node step : layer->root[stage]) {
-            all.insert(step["before"] && layer->root["extends"] ? step_using(all, step["before"]) : all.end(), step);
+    for (const auto& layer : std::views::reverse(layers_)) {
+        for (const Node step : layer.root[stage]) {
+            all.insert(step["before"] && layer.root["extends"] ? step_using(all, step["before"]) : all.end(), step);
         }
     }
     return all;

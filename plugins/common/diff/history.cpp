@@ -132,7 +132,7 @@ void Track::add(std::size_t run, double value) {
 }
 
 void Track::extend(std::size_t from, std::size_t to, const Measure& measure) {
-    if (!(measure.before() > 0 && measure.after() > 0)) {
+    if (const bool is_measured = measure.before() > 0 && measure.after() > 0; !is_measured) {
         return;
     }
     if (runs.empty()) {

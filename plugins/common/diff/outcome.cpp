@@ -150,7 +150,7 @@ std::string signed_change(double ratio) {
 }
 
 std::string with_interval(const Change& change) {
-    const std::string estimate = signed_change(change.estimate());
+    std::string estimate = signed_change(change.estimate());
     if (!(change.low < change.high)) {
         return estimate;
     }

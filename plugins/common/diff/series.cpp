@@ -183,7 +183,7 @@ Course follow(const Series& series, double risk) {
                 (previous->slope != 0 || stretch.slope != 0) &&
                 beyond < std::max(2 * reach * error, std::abs(previous->slope) + std::abs(stretch.slope));
             const bool may_be_spike = std::abs(jump) < 2 * spike;
-            if (!is_kink && !(may_be_spike && first == 1)) {
+            if (!is_kink && (!may_be_spike || first != 1)) {
                 course.shifts.push_back({false, first, last, scale.change(before, before + jump, reach * error),
                                          may_be_spike && first + 1 == values.size()});
             }

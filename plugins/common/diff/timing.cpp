@@ -158,7 +158,8 @@ private:
                                      : share >= least_share);
     }
 
-    void judge_kernels() {
+    /// Marks the kernels and shapes that matter, and returns how many those are, and how many all that are compared.
+    std::pair<double, double> mark_what_matters() {
         double judged = 0;
         double all = 0;
         for (KernelTiming& kernel : timing_->kernels) {
@@ -172,7 +173,14 @@ private:
                 all += by_itself ? 1 : 0;
             }
         }
-        const auto risk = [&](bool among_few) { return kernels_risk / std::max(among_few ? judged : all, 2.0); };
+        return {judged, all};
+    }
+
+    void judge_kernels() {
+        const std::pair<double, double> counts = mark_what_matters();
+        const auto risk = [&](bool among_few) {
+            return kernels_risk / std::max(among_few ? counts.first : counts.second, 2.0);
+        };
         auto own = contrasts_.begin();
         for (KernelTiming& kernel : timing_->kernels) {
             for (ShapeTiming& shape : kernel.shapes) {

@@ -145,8 +145,9 @@ void Analyses::add_rows(const LoadedKernel& kernel, const sass::Shape& shape, st
         const sass::Loop* const in = loop != sass::none ? &program.loops[loop] : nullptr;
         const bool is_known = own.opcode != nullptr;
         // Reading a parameter is no access to speak of.
-        const bool is_access = own.is_access() && !(own.space == sass::Space::constant && own.bank == 0 &&
-                                                    own.sources[sass::source_a].is_zero());
+        const bool reads_parameter =
+            own.space == sass::Space::constant && own.bank == 0 && own.sources[sass::source_a].is_zero();
+        const bool is_access = own.is_access() && !reads_parameter;
         const bool is_move = own.is_access() && !is_access;
         const std::string_view opcode = is_known ? own.opcode->name : "";
         unknown += is_known ? 0 : 1;

@@ -83,6 +83,7 @@ std::vector<std::int64_t> likely_block(const LoadedKernel& kernel) {
 
 std::string text_of(const sass::Shape& shape, std::string_view separator) {
     std::vector<std::string> sides;
+    sides.reserve(shape.block.size());
     for (const std::uint32_t side : shape.block) {
         sides.push_back(std::to_string(side));
     }

@@ -102,7 +102,7 @@ std::size_t span_count(const std::vector<Track>& tracks) {
 
 void merge_brief_spans(std::vector<Track>& tracks, std::size_t most) {
     double first = INFINITY;
-    double last = -INFINITY;
+    double last = -std::numeric_limits<double>::infinity();
     for (const Track& track : tracks) {
         for (const Span& span : track.spans) {
             first = std::min(first, span.start);
