@@ -200,7 +200,7 @@ int give_schema(ArrowArrayStream* stream, ArrowSchema* out) {
     try {
         std::unique_ptr<SchemaOwner> root(new SchemaOwner{{"+s", "", own.metadata}});
         for (const FieldText& field : own.fields) {
-            root->children.add(exported(std::unique_ptr<SchemaOwner>(new SchemaOwner{field})));
+            root->children.add(exported(std::make_unique<SchemaOwner>(field)));
         }
         *out = exported(std::move(root));
         return 0;

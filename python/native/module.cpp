@@ -131,9 +131,9 @@ auto write(Result& result, Texts paths, std::string format, Texts views, Texts t
     return listed(interruptibly([&](std::stop_token stop) { return result.write(reports, std::move(stop)); }));
 }
 
-void translate(std::exception_ptr failure) { // NOLINT(performance-unnecessary-value-param): pybind11's signature
+void translate(std::exception_ptr failure) {
     try {
-        std::rethrow_exception(failure);
+        std::rethrow_exception(std::move(failure));
     } catch (const Error& error) {
         const char* name = error.status() == SS_BAD_INPUT ? "InputError" : "PluginError";
         py::set_error(py::module_::import("stallscope._errors").attr(name),

@@ -18,7 +18,11 @@ add_custom_target(page-lint WORKING_DIRECTORY ${workspace}
   COMMAND node_modules/.bin/eslint --max-warnings=0 src tests bundle.js VERBATIM)
 add_dependencies(page-lint browser_test)
 
-foreach(browser chromium firefox-esr)
+set(browsers chromium)
+if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize) # a second browser gives the sanitizers nothing new
+  list(APPEND browsers firefox-esr)
+endif()
+foreach(browser IN LISTS browsers)
   add_test(NAME browser-${browser} COMMAND ${NODE} --enable-source-maps ${workspace}/out/all.js)
   set(environment STALLSCOPE_BROWSER=${browser} STALLSCOPE=$<TARGET_FILE:stallscope> STALLSCOPE_SOURCE=${PROJECT_SOURCE_DIR}
                   STALLSCOPE_CORPUS=${STALLSCOPE_CORPUS})
