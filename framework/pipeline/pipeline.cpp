@@ -166,7 +166,7 @@ void Pipeline::read_params() {
             const auto inherited = std::ranges::find(params_, declared.key(), &Param::name);
             (inherited != params_.end() ? *inherited : params_.emplace_back()) = read_param(declared);
         }
-        check_keys(layer->root["params"], param_names(), "param");
+        check_keys(layer.root["params"], param_names(), "param");
     }
     for (Param& param : params_) {
         for (const Node step : (*this)["read"]) {
