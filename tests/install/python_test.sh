@@ -27,8 +27,8 @@ tools=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 packages=$("$inside/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 ln -s "$tools"/pyarrow "$tools"/pyarrow-*-info "$packages"
 
-# With the main build's flags and relative paths, the compiler cache has every object.
-export CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 TMPDIR=$work
+# With the main build's compiler name, flags and relative paths, the compiler cache has every object.
+export CXX=${CXX:-c++} CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 TMPDIR=$work
 setting=cmake.define.STALLSCOPE_WERROR=$werror
 if [[ $way == wheel ]]; then
     "$python" -m build --wheel --no-isolation "-C$setting" --outdir . checkout >log 2>&1 || fail "$(tail -40 log)"

@@ -118,7 +118,8 @@ BOOST_AUTO_TEST_CASE(the_manuals_few_derived_counters_are_enough_for_a_gain) {
     write("pmc_perf.csv", "Kernel_Name,Grid_Size,Workgroup_Size,Start_Timestamp,End_Timestamp,VALUBusy,VALUUtilization,"
                           "LDSBankConflict,OccupancyPercent,TCP_TOTAL_CACHE_ACCESSES_sum,FETCH_SIZE,WRITE_SIZE\n"
                           "k,16777216,256,0,1000000,10,100,70,90,12e6,400000,400000\n");
-    const Node first = first_finding(results_of({"analyze", path()}));
+    const Results few = results_of({"analyze", path()});
+    const Node first = first_finding(few);
     BOOST_TEST(first["cause"].text() == "bank-conflicts");
     // HBM is half busy.
     BOOST_TEST((first["speedup"].number() > 1.2 && first["speedup"].number() < 2));
