@@ -16,6 +16,12 @@ terms:
   is_too_short: False
   is_code_only: False # its statistics were counted, not inferred
   least_latency: 0
+  # Inputs are cut down until they simulate in reasonable time, so the first trip to memory weighs far more than it
+  # would at full size.
+  memory_wait_threshold: 0.5
+  dependency_threshold: 1 # never: the scoreboard's count does not say which result is awaited
+  math_threshold: 0.4 # of the time that instructions spend in flight
+  atomic_threshold: 0.1 # of the transactions
 
 rules:
   # A simulated core does nothing else while its load-store unit stalls, so a fix saves no more than those cycles.
@@ -25,27 +31,22 @@ rules:
   bank-conflicts:
     least_latency: 1 - overhead - crowding * busy_shared * (1 - shared_efficiency)
 
-  # Inputs are cut down until they simulate in reasonable time. The last round of blocks and the first trip to memory
-  # then weigh far more than they would at full size.
+  # These would judge the cut-down input, not the kernel.
   load-imbalance: {when: False}
   narrow-access: {when: False}
-  memory-latency:
-    when: has_slack and waiting_memory >= 0.5 and not is_too_short
   small-grid:
     when: blocks < multiprocessors
     speedup: None
     rough: None
 
-  # The scoreboard's count does not say which result is awaited.
-  dependency-chain: {when: False}
-
+  # No atomic unit and no pipe has a counter, so these three rest on the per-line statistics.
   atomic-contention:
-    when: global_atomic_passes >= 2.5 * global_atomics and global_atomic_passes >= 0.1 * all_transactions
+    when: global_atomic_passes >= 2.5 * global_atomics and global_atomic_passes >= atomic_threshold * all_transactions
 
   double-precision:
     when: fp64_in_flight > 0.4 * in_flight
     evidence: FP64 instructions take {fp64_in_flight / in_flight:%} of the time that instructions spend in flight.
 
   expensive-math:
-    when: special_in_flight > 0.4 * in_flight
+    when: special_in_flight > math_threshold * in_flight
     evidence: Divisions and special functions take {special_in_flight / in_flight:%} of the time that instructions spend in flight.

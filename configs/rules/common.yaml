@@ -50,6 +50,14 @@ other_advice:
 
 terms:
   worthwhile: 1.1 # a smaller gain is within the model's error
+  # The share from which a cause is named. A machine that measures one otherwise gives it another value.
+  memory_wait_threshold: 0.15
+  barrier_threshold: 0.15
+  dependency_threshold: 0.35
+  fetch_threshold: 0.2
+  math_threshold: 0.1
+  local_threshold: 0.05
+  atomic_threshold: 0.2
   # A gain's range: speedup^(1 - doubt) if the fix is done poorly, speedup^(1 + doubt) if well, give or take the margin.
   usual_doubt: 0.43
   usual_margin: 1.15

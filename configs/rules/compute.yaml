@@ -127,7 +127,7 @@ rules:
 
   expensive-math:
     when: >-
-      is_plain and functions > 0.3 * specials and math_share > 0.1 and
+      is_plain and functions > 0.3 * specials and math_share > math_threshold and
       (is_sequence and busy_issuing > 0.4 * busiest or busy_special > 0.8 * busiest)
     work:
       special: 1 - functions / specials
@@ -172,7 +172,8 @@ rules:
   dependency-chain:
     when: >-
       tensor_share == 0 and has_slack and not is_too_short and
-      (waiting_dependency + waiting_shared > 0.35 or not has_waits and serial_share > 0.7 and not warps > 16)
+      (waiting_dependency + waiting_shared > dependency_threshold or
+      not has_waits and serial_share > 2 * dependency_threshold and not warps > 16)
     waits: {dependency: 0.1, shared: 0.5}
     lifetime: 1 - 0.75 * serial_share
     rough: 1.3
@@ -187,7 +188,9 @@ rules:
 
   instruction-fetch:
     # Every kernel misses on its first pass; only a long one can be said to thrash.
-    when: has_slack and waiting_fetch > 0.2 and not instructions <= 500 * grid_warps and not fetch_miss_rate < 0.02
+    when: >-
+      has_slack and waiting_fetch > fetch_threshold and not instructions <= 500 * grid_warps and
+      not fetch_miss_rate < 0.02
     waits: {fetch: 0.1}
     symptom_of: [divergence, small-grid]
     blame: {weight: stall_fetch, note: warps wait here}

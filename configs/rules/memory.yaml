@@ -91,7 +91,7 @@ rules:
     advice: *tile
 
   local-memory:
-    when: local_share > 0.05 or scratch_bytes > 0 and not local_share >= 0
+    when: local_share > local_threshold or scratch_bytes > 0 and not local_share >= 0
     work:
       l1: shared_part_of_l1 + (1 - shared_part_of_l1) * without_local
       load_store l1_return: 1 - local_accesses / (local_accesses + global_accesses + COALESCE(shared_accesses, 0))
@@ -140,8 +140,8 @@ rules:
 
   memory-latency:
     when: >-
-      has_slack and waiting_on_memory > 0.25 and waiting_memory > 0.15 and not tensor_share >= tensor_roof and
-      not is_too_short and not global_loads < 0.1 * global_stores
+      has_slack and waiting_memory > memory_wait_threshold and waiting_on_memory > MIN(0.25, 2 * memory_wait_threshold) and
+      not tensor_share >= tensor_roof and not is_too_short and not global_loads < 0.1 * global_stores
     # Twice the loads in flight.
     waits: {memory: 0.5}
     least_latency: least_latency / 2

@@ -26,7 +26,7 @@ terms:
 
 rules:
   barrier-wait:
-    when: is_plain and (waiting_barrier > 0.15 or not has_waits and barrier_part > 0.3)
+    when: is_plain and (waiting_barrier > barrier_threshold or not has_waits and barrier_part > 2 * barrier_threshold)
     work:
       issue vector integer load_store control: COALESCE(useful_thread_share / thread_share, 1 - barrier_part / 2, 1)
     waits:
@@ -48,7 +48,8 @@ rules:
       steps of a reduction, use shuffles and drop the barriers.
 
   atomic-contention:
-    when: global_atomics > 0 and (atomic_time > 0.2 or atomic_share > 0.2 and waiting_on_memory > 0.3)
+    when: >-
+      global_atomics > 0 and (atomic_time > atomic_threshold or atomic_share > atomic_threshold and waiting_on_memory > 0.3)
     work:
       atomic: merged_atomics
       l1 l1_link l2: >-

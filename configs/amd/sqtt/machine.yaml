@@ -22,6 +22,13 @@ sums:
 
 terms:
   least_share: 0.05 # of the waves' cycles, for a cause to be worth naming
+  memory_wait_threshold: least_share
+  barrier_threshold: least_share
+  dependency_threshold: least_share
+  fetch_threshold: 2 * least_share
+  math_threshold: least_share
+  local_threshold: least_share
+  atomic_threshold: least_share
   # The clock runs from the first wave's start to the last one's end, without the launch's fixed cost.
   overhead: 0
   # Where the trace does not bound the traffic to HBM, that may be the next limit, and the range starts at no gain.
@@ -34,8 +41,9 @@ terms:
   is_below_roof: not tensor_share >= tensor_roof
 
 rules:
+  # Counters lump all waits for memory together. A trace knows the load behind each, so only those waits shrink.
   memory-latency:
-    when: load_share >= least_share and is_below_roof
+    when: load_share >= memory_wait_threshold and is_below_roof
     waits:
       memory: 1 - 0.5 * (vector_load_waits + scalar_load_waits) / memory_waits
       shared: 0.5
@@ -61,14 +69,15 @@ rules:
           count above 0.
       - More resident waves hide what is left.
 
+  # These three count cycles, since a trace sees neither the traffic nor the atomic unit that their rules read.
   local-memory:
-    when: scratch_cycles >= least_share * traced_cycles
+    when: scratch_cycles >= local_threshold * traced_cycles
     rough: 1 / (1 - scratch_cycles / traced_cycles)
     blame: caused * (space == "local")
     evidence: Waves spend {scratch_cycles / traced_cycles:%} of their time on scratch accesses and waiting for them.
 
   atomic-contention:
-    when: atomic_cycles >= least_share * traced_cycles
+    when: atomic_cycles >= atomic_threshold * traced_cycles
     # Combining within the wave first leaves one atomic in several.
     waits:
       memory: 1 - 0.75 * atomic_waits / memory_waits
@@ -85,33 +94,36 @@ rules:
       Accesses of at most 4 bytes a lane queue for the memory unit {narrow_queue_cycles / traced_cycles:%} of the time.
     advice: Move 16 bytes per lane (float4, dwordx4), so that a quarter as many instructions queue.
 
+  # These three hold in matrix kernels too, up to the roof: a trace tells their waits from a turn at the matrix pipe.
   barrier-wait:
-    when: waiting_barrier >= least_share and is_below_roof
+    when: waiting_barrier >= barrier_threshold and is_below_roof
     rough: 1 / (1 - waiting_barrier / 2)
     advice: Even out the work between barriers, or double-buffer the LDS so that one barrier per iteration is enough.
 
   expensive-math:
-    when: math_share * MAX(waiting_issue, COALESCE(busy_vector, 0)) >= least_share and is_below_roof
+    when: math_share * MAX(waiting_issue, COALESCE(busy_vector, 0)) >= math_threshold and is_below_roof
     work: {vector: without_math}
     waits: {issue: without_math}
     evidence: Divisions, roots and transcendentals take {math_share:%} of the cycles in which waves execute.
 
   dependency-chain:
-    when: waiting_dependency >= least_share and is_below_roof
+    when: waiting_dependency >= dependency_threshold and is_below_roof
     waits: {dependency: 0.1}
     rough: 1 / (1 - waiting_dependency)
     blame: stall_dependency
     evidence: Waves sit in s_nop {waiting_dependency:%} of the time, until an earlier result is ready.
 
   instruction-fetch:
-    when: waiting_fetch >= 2 * least_share
     evidence: Waves are idle after taken branches {waiting_fetch:%} of the time.
     advice: Unroll short loops, and turn short branches into selects.
 
-  full-lds-queue:
-    cause: bank-conflicts
+  bank-conflicts:
     # A full queue is what conflicts look like, but sheer traffic fills it too; so there is no estimate.
     when: waiting_shared_queue >= 2 * least_share
+    work: {}
+    waits: {}
+    rough: None
+    symptom_of: []
     blame: stall_shared_queue
     evidence: >-
       LDS instructions cannot issue {waiting_shared_queue:%} of the time, which may be bank conflicts; a trace cannot tell.
@@ -119,6 +131,7 @@ rules:
       Collect SQ_LDS_BANK_CONFLICT with rocprofv3 --pmc. If it is high, swizzle the rows or pad them by a whole access;
       if not, use wider accesses and spread them between the arithmetic.
 
+  # A trace shows the resident waves, but not what limits them.
   few-traced-waves:
     cause: low-occupancy
     when: warps <= 2 * schedulers and waiting_issue + waiting_pipe < 0.4 and is_plain and not busiest >= 0.5

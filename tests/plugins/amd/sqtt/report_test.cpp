@@ -246,6 +246,14 @@ rules:
     BOOST_TEST(cells(traced(code, {"--rules", rules}).table("findings"), {"cause", "line"}) == "mine,2");
 }
 
+BOOST_AUTO_TEST_CASE(a_full_lds_queue_answers_to_the_rule_of_bank_conflicts) {
+    const Scratch scratch;
+    const Code code{{"v_add_f32 v0, v0, v0", 100, 400, 0}, {"ds_write_b32 v0, v1", 10, 600, 560}};
+    const std::string rules = scratch.write("rules.yaml", "rules: {bank-conflicts: {advice: Use our tile.}}");
+    BOOST_TEST(traced(code, {"--rules", rules}).row("findings", {{"cause", "bank-conflicts"}})["advice"].text() ==
+               "Use our tile.");
+}
+
 BOOST_AUTO_TEST_CASE(missing_source_is_named_and_can_be_supplied) {
     const Scratch scratch;
     const std::string csv = scratch.write("stats.csv", stats);
