@@ -104,7 +104,7 @@ private:
         const auto kind = opcode.kind();
         // The statistics count threads, so this is the fewest warps that can have run it.
         const double warps = access.space ? access.warps : count_.number(row) / warp_threads;
-        const auto [file, line] = place_of(row);
+        const auto [file, line] = place_of(table_, row);
         rows_.add(kernel.code, text_.has(row) ? std::optional(text_.text(row)) : absent, file, line, kind, access.space,
                   opcode.bytes(), warps, 0, access.made / warps, access.needed / warps, splits_.number(row) / warps,
                   latency_.number(row) / warps);
@@ -153,17 +153,6 @@ private:
         return {"shared", warps, made, made >= 1.5 * least(widest_access) ? least(word_bytes) : made};
     }
 
-    /// A line of the toolkit's own headers, such as atomicAdd's, stands for its caller.
-    std::pair<std::string_view, std::optional<std::int64_t>> place_of(std::size_t row) const {
-        const std::string_view name = base_name(table_["file"].text(row));
-        const bool in_toolkit =
-            name.starts_with("sm_") || name.starts_with("device_") || name.starts_with("math_functions");
-        const std::string prefix = name.empty()                                       ? "ptx_"
-                                   : in_toolkit && table_["inlined_at_file"].has(row) ? "inlined_at_"
-                                                                                      : "";
-        return {table_[prefix + "file"].text(row), table_[prefix + "line"].integer(row)};
-    }
-
     Table table_;
     Column kernel_ = table_["kernel"];
     Column text_ = table_["text"];
@@ -193,6 +182,16 @@ private:
 };
 
 } // namespace
+
+std::pair<std::string_view, std::optional<std::int64_t>> place_of(const Table& ptx_lines, std::size_t row) {
+    const std::string_view name = base_name(ptx_lines["file"].text(row));
+    const bool in_toolkit =
+        name.starts_with("sm_") || name.starts_with("device_") || name.starts_with("math_functions");
+    const std::string prefix = name.empty()                                          ? "ptx_"
+                               : in_toolkit && ptx_lines["inlined_at_file"].has(row) ? "inlined_at_"
+                                                                                     : "";
+    return {ptx_lines[prefix + "file"].text(row), ptx_lines[prefix + "line"].integer(row)};
+}
 
 std::map<std::string, KernelCode> add_code(Context& context, const Machine& machine) {
     CodeWriter writer(context.table("ptx_lines"), machine);

@@ -27,6 +27,9 @@ struct KernelCode {
     double needed_passes = 0;
 };
 
+/// The file and line to change. A line of the toolkit's own headers, such as atomicAdd's, stands for its caller.
+std::pair<std::string_view, std::optional<std::int64_t>> place_of(const Table& ptx_lines, std::size_t row);
+
 /// Appends `code`. Lines whose kernel is not known are left out.
 std::map<std::string, KernelCode> add_code(Context& context, const Machine& machine);
 

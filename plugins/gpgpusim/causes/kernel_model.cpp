@@ -33,6 +33,7 @@ void read_counters(KernelModel& model, const LaunchFigures& counters, std::size_
         model.instructions += issues;
         threads += issues * active;
     }
+    model.partial_instructions = model.instructions - counter("W32");
     model.thread_share = threads / (model.instructions * warp_threads);
     model.scoreboard_slots = counter("W0_Scoreboard");
     model.idle_slots = counter("W0_Idle");

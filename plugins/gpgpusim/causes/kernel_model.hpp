@@ -34,7 +34,8 @@ struct KernelModel {
     double block_threads = absent_number;
     std::int64_t run = 0;
 
-    double instructions = absent_number; ///< of warps
+    double instructions = absent_number;         ///< of warps
+    double partial_instructions = absent_number; ///< with some threads idle
     double thread_share = absent_number;
     double scoreboard_slots = absent_number; ///< of the warp schedulers
     double idle_slots = absent_number;

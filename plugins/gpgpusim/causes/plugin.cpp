@@ -1,6 +1,7 @@
 // States each simulated launch in the neutral terms of docs/evidence.md. The per-line statistics say where work is
 // wasted, and the launch's counters say what that costs. Either gives findings alone: without gains, or without lines.
 #include "code.hpp"
+#include "strays.hpp"
 
 #include <stallscope/plugin.hpp>
 
@@ -98,7 +99,7 @@ public:
         return {.name = "gpgpusim-causes",
                 .help = "States a simulation's counters and per-line statistics in the terms that diagnose reads",
                 .needs = {"launches", "counters", "ptx_lines", "simulator_options"},
-                .makes = {"quantities", "code"}};
+                .makes = {"quantities", "code", "blame"}};
     }
 
     void analyze(Context& context) override {
@@ -109,7 +110,9 @@ public:
         const std::map<std::string, KernelCode> codes = add_code(context, machine_of(0));
         Rows quantities("quantities", {{"launch", Type::int64}});
         Rows keys("launches", {{"code", Type::int64}});
-        for (const KernelModel& model : kernel_models(context)) {
+        const std::vector<KernelModel> models = kernel_models(context);
+        blame_stray_lines(context, models, codes, machine_of(0));
+        for (const KernelModel& model : models) {
             const auto code = codes.find(model.kernel);
             keys.add(code != codes.end() ? std::optional(code->second.code) : absent);
             if (code == codes.end() && is_absent(model.instructions)) {

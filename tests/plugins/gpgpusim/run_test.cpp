@@ -32,6 +32,42 @@ BOOST_AUTO_TEST_CASE(the_tours_three_faults_are_found_on_their_lines) {
     BOOST_TEST(results.row("segments", {{"segment", "2"}})["label"].text() == "_Z12copy_stridedPKfPf");
 }
 
+BOOST_AUTO_TEST_CASE(without_the_ptx_several_kernels_findings_have_their_ptx_lines) {
+    const Scratch scratch;
+    scratch.write("run/stdout.log", read_whole(example("gtx480-gto/stdout.log.gz")));
+    scratch.write("run/gpgpu_inst_stats.txt", read_whole(example("gtx480-gto/gpgpu_inst_stats.txt")));
+    const Results results = results_of({"analyze", scratch.path("run")});
+    const Results with_ptx = results_of({"analyze", example("gtx480-gto")});
+    for (const char* cause : {"uncoalesced-access", "bank-conflicts", "divergence"}) {
+        const Node finding = results.row("findings", {{"cause", cause}});
+        BOOST_TEST(finding["file"].text().ends_with(".ptx"), cause);
+        BOOST_TEST(with_ptx.row("ptx_lines", {{"ptx_line", finding["line"].string()}})["line"].integer() ==
+                   with_ptx.row("findings", {{"cause", cause}})["line"].integer());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_line_that_another_kernel_may_own_is_not_blamed) {
+    // Each kernel makes 10 shared accesses. The counters are running totals.
+    const auto kernel = [](const std::string& name, int order, int conflicts) {
+        std::string figures = "gpu_sim_insn = 320\ngpu_tot_sim_insn = " + std::to_string(320 * order) +
+                              "\ngpgpu_n_shmem_insn = " + std::to_string(320 * order) +
+                              "\ngpgpu_stall_shd_mem[s_mem][bk_conf] = " + std::to_string(conflicts) +
+                              "\nWarp Occupancy Distribution:\nStall:0\tW0_Idle:0\tW0_Scoreboard:0";
+        for (int threads = 1; threads <= 32; ++threads) {
+            figures += "\tW" + std::to_string(threads) + ":" + std::to_string(threads == 32 ? 10 * order : 0);
+        }
+        return block(name, figures + "\n");
+    };
+    const Scratch scratch;
+    scratch.write("stdout.log", kernel("worse", 1, 310) + kernel("milder", 2, 380));
+    scratch.write("gpgpu_inst_stats.txt", header + "a.ptx 5 : 320 9 320 10 0 0 \na.ptx 9 : 320 9 80 10 0 0 \n");
+    const Results results = results_of({"analyze", scratch.path()});
+    BOOST_TEST(results.row("findings", {{"cause", "bank-conflicts"}, {"launch", "0"}})["line"].integer() == 5);
+    BOOST_TEST(!results.row("findings", {{"cause", "bank-conflicts"}, {"launch", "1"}})["line"]);
+    const Results filtered = results_of({"analyze", scratch.path(), "--kernel", "milder"});
+    BOOST_TEST(!filtered.row("findings", {{"cause", "bank-conflicts"}})["line"]);
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_stopped_early_is_unfinished) {
     const Scratch scratch;
     const std::string two = block("a", "") + block("b", "");
