@@ -132,21 +132,44 @@ Shape shape_of(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
     return shape;
 }
 
-/// Profilers end every line. Whether a last cell that has no line end may have lost digits that matter.
-bool may_be_cut(const CsvReader& csv, const Layout& layout, const CsvRow& row) {
-    const std::size_t last = row.size() - 1;
-    const std::string_view cell = row[last];
-    if (!parse_number(cell, csv.decimal()) || is_bookkeeping(csv.header()[last])) {
+/// Profilers end every line. Whether the row ends in a number that has no line end, and may so have lost digits.
+bool is_open_ended(const CsvReader& csv, const CsvRow& row) {
+    const std::string_view cell = row[row.size() - 1];
+    if (!row.unterminated || !parse_number(cell, csv.decimal()) || is_bookkeeping(csv.header()[row.size() - 1])) {
         return false;
-    }
-    if (last == layout.end) {
-        return timestamp(csv, row, last) < timestamp(csv, row, layout.start);
     }
     const bool is_quoted = std::string_view(cell.data() - 1, 1) == "\"";
     const std::size_t digit = cell.find_last_not_of('0');
     const bool ends_in_zeros =
         digit + 1 < cell.size() && (digit == missing || cell[digit] == static_cast<char>(csv.decimal()));
-    return !is_quoted && !ends_in_zeros && (last != layout.grid[2] || cell != "1");
+    return !is_quoted && !ends_in_zeros;
+}
+
+void report_cut(Context& context, std::string_view place, std::string_view column) {
+    distrust(context, place,
+             fmt::format("the file breaks off in this row's {}, with no line end, so the row was left out. If the "
+                         "number is whole, end the line",
+                         column));
+}
+
+/// A counter's value at the very end of a file. One that lost a digit is at most a tenth of what it was, so the same
+/// counter in earlier dispatches of the same kernel and grid can tell. Returns nothing if the row is to be left out.
+std::optional<double> vetted(Context& context, std::string_view place, std::string_view counter, double value,
+                             std::vector<double> earlier) {
+    constexpr double halfway = 3; // to a tenth, as a ratio
+    std::erase_if(earlier, [](double one) { return std::isnan(one); });
+    std::ranges::sort(earlier);
+    if (!earlier.empty() && halfway * value >= earlier.back()) {
+        return value;
+    }
+    if (!earlier.empty() && halfway * value < earlier.front()) {
+        report_cut(context, place, counter);
+        return std::nullopt;
+    }
+    context.warn(place, fmt::format("the file ends in this row's {}, with no line end. Nothing shows whether that "
+                                    "number is whole, so it alone was left out. If it is, end the line",
+                                    counter));
+    return absent_number;
 }
 
 /// Files that were joined with `cat` repeat their header.
@@ -163,11 +186,10 @@ bool is_whole_dispatch(Context& context, const CsvReader& csv, const Layout& lay
     if (!is_whole_row(context, csv, row) || is_header_again(csv, layout, row)) {
         return false;
     }
-    if (row.unterminated && may_be_cut(csv, layout, row)) {
-        distrust(context, csv.place(row),
-                 fmt::format("the file breaks off in this row's {}, with no line end, so the row was left out. If the "
-                             "number is whole, end the line",
-                             csv.header()[row.size() - 1]));
+    const std::size_t last = row.size() - 1;
+    if (last == layout.end && is_open_ended(csv, row) &&
+        timestamp(csv, row, last) < timestamp(csv, row, layout.start)) {
+        report_cut(context, csv.place(row), csv.header()[last]);
         return false;
     }
     return true;
@@ -219,6 +241,8 @@ private:
         KernelNames names;
         std::vector<Dispatch> dispatches;
         std::vector<double> cells; ///< row by row
+        std::string open_end;      ///< the last row's place, if its last number may have lost digits
+        std::size_t open_column = 0;
     };
 
     void add_column(std::size_t source, std::string_view name) {
@@ -245,6 +269,10 @@ private:
                     const auto value = parse_number(row[source], csv_->decimal());
                     block.cells.push_back(value ? *value : other_than_number(row, source));
                 }
+                if (is_open_ended(*csv_, row) && row.size() - 1 != layout_.end) {
+                    block.open_end = csv_->place(row);
+                    block.open_column = row.size() - 1;
+                }
             }
         }
         return block;
@@ -265,6 +293,40 @@ private:
                 cells[first + row] = block.cells[(row * width) + column];
             }
         }
+        if (!block.open_end.empty()) {
+            vet_last_row(block.open_end, block.open_column);
+        }
+    }
+
+    std::optional<double> last_number(std::string_view place, std::size_t source) {
+        const auto column = static_cast<std::size_t>(std::ranges::find(sources_, source) - sources_.begin());
+        if (column == sources_.size()) { // it tells which dispatch this is
+            report_cut(*context_, place, csv_->header()[source]);
+            return std::nullopt;
+        }
+        const std::vector<double>& cells = pass_.counters[column + 1].cells<double>();
+        std::vector<double> earlier;
+        for (std::size_t row = 0; row + 1 < cells.size(); ++row) {
+            if (pass_.dispatches[row].is_like(pass_.dispatches.back())) {
+                earlier.push_back(cells[row]);
+            }
+        }
+        return vetted(*context_, place, csv_->header()[source], cells.back(), std::move(earlier));
+    }
+
+    void vet_last_row(std::string_view place, std::size_t source) {
+        const std::optional<double> value = last_number(place, source);
+        for (std::size_t column = 0; column < sources_.size(); ++column) {
+            std::vector<double>& own = pass_.counters[column + 1].cells<double>();
+            if (!value) {
+                own.pop_back();
+            } else if (sources_[column] == source) { // a level's sum has two names
+                own.back() = *value;
+            }
+        }
+        if (!value) {
+            pass_.dispatches.pop_back();
+        }
     }
 
     Context* context_;
@@ -273,6 +335,28 @@ private:
     std::vector<std::size_t> sources_; ///< the file's column for each counter of the pass
     Pass pass_;
 };
+
+/// The counter's value in a row that has no line end. Returns nothing if the row is to be left out.
+std::optional<double> last_value(Context& context, const CsvReader& csv, const CsvRow& row, const Pivot& pivot,
+                                 KernelNames& names) {
+    const Layout layout(csv.header());
+    const std::size_t last = row.size() - 1;
+    const std::size_t column = csv.find("Counter_Value");
+    const double value = csv.number(row, column);
+    if (last == layout.end || !is_open_ended(csv, row)) {
+        return value;
+    }
+    const Dispatch dispatch = dispatch_of(csv, layout, row, names);
+    if (last == column) {
+        const std::string_view counter = row[csv.find("Counter_Name")];
+        return vetted(context, csv.place(row), counter, value, pivot.values_like(dispatch, counter));
+    }
+    if (last == layout.grid[2] && (row[last] == "1" || pivot.has_like(dispatch))) {
+        return value;
+    }
+    report_cut(context, csv.place(row), csv.header()[last]);
+    return std::nullopt;
+}
 
 /// A row per dispatch and counter, or a kernel trace, which has no counter.
 Pass read_long(Context& context, CsvReader& csv, KernelNames& names) {
@@ -294,6 +378,11 @@ Pass read_long(Context& context, CsvReader& csv, KernelNames& names) {
         if (!is_whole_dispatch(context, csv, layout, row)) {
             continue;
         }
+        const std::optional<double> number =
+            row.unterminated ? last_value(context, csv, row, pivot, names) : csv.number(row, value);
+        if (!number) {
+            continue;
+        }
         const auto same = [&](std::size_t column, const std::string& cell) { return row[column] == cell; };
         if (selected.back().empty() || !std::equal(telling.begin(), telling.end(), selected.begin(), same)) {
             std::transform(telling.begin(), telling.end(), selected.begin(), [&](auto at) { return row[at]; });
@@ -306,7 +395,7 @@ Pass read_long(Context& context, CsvReader& csv, KernelNames& names) {
             pivot.select(dispatch, shape_of(csv, layout, row));
         }
         if (counter != missing) {
-            pivot.add(row[counter], csv.number(row, value));
+            pivot.add(row[counter], *number);
         }
     }
     Pass pass = pivot.finish();

@@ -54,6 +54,10 @@ struct Dispatch {
     Timestamp start = absent_number;
     double duration = absent_number;
     std::int32_t filled_in = 0; ///< how many of its counters come from its neighbours
+
+    bool is_like(const Dispatch& other) const {
+        return kernel == other.kernel && comparable(grid.total()) == comparable(other.grid.total());
+    }
 };
 
 struct Pass {

@@ -61,6 +61,22 @@ void Pivot::add(std::string_view counter, double value) {
     }
 }
 
+bool Pivot::has_like(const Dispatch& dispatch) const {
+    return std::ranges::any_of(groups_, [&](const auto& entry) { return entry.second.dispatch.is_like(dispatch); });
+}
+
+std::vector<double> Pivot::values_like(const Dispatch& dispatch, std::string_view counter) const {
+    std::vector<double> values;
+    const auto found = positions_.find(counter);
+    for (const auto& [key, group] : groups_) {
+        if (found != positions_.end() && found->second < group.values.size() && group.dispatch.is_like(dispatch)) {
+            const auto repeats = group.repeats.find(found->second);
+            values.push_back(group.values[found->second] / (repeats != group.repeats.end() ? repeats->second + 1 : 1));
+        }
+    }
+    return values;
+}
+
 Pass Pivot::finish() {
     Pass pass;
     for (std::size_t at = 0; at < shape_names.size(); ++at) {

@@ -20,6 +20,9 @@ public:
     /// Says which dispatch the following values belong to. The shape's first two figures are taken from it.
     void select(const Dispatch& dispatch, const Shape& shape);
     void add(std::string_view counter, double value);
+    /// Whether there is a dispatch of the same kernel and grid so far; their values of a counter.
+    bool has_like(const Dispatch& dispatch) const;
+    std::vector<double> values_like(const Dispatch& dispatch, std::string_view counter) const;
     /// By process, then by the dispatches' ids. A duration is the median over the dispatch's rows.
     Pass finish();
 

@@ -10,6 +10,14 @@
 namespace stallscope::amd {
 namespace {
 
+/// Only a text that names a kernel's column, or one of `others`, is worth splitting into cells.
+bool has_header(std::string_view text, std::array<std::string_view, 2> others, const CsvHeaderTest& is_header) {
+    const std::string lower = to_lower(text);
+    return (contains(lower, "kernel_name") || contains(lower, "kernelname") || contains(lower, others[0]) ||
+            contains(lower, others[1])) &&
+           has_csv_header(text, is_header);
+}
+
 Spec reader_spec(std::string name, std::string help) {
     return {.name = std::move(name),
             .help = std::move(help),
@@ -64,7 +72,7 @@ public:
         const auto is_header = [](const CsvRow& row) {
             return is_sysinfo_header(row) || (is_dispatch_header(row) && !is_rocprofv3_header(row));
         };
-        return has_csv_header(probe.text, is_header) ? Match::likely : Match::unknown;
+        return has_header(probe.text, {"gpu_arch", "gpu_soc"}, is_header) ? Match::likely : Match::unknown;
     }
 
 private:
@@ -128,7 +136,7 @@ public:
             return is_sample_header(row) || is_agent_header(row) ||
                    (is_dispatch_header(row) && is_rocprofv3_header(row));
         };
-        return has_csv_header(probe.text, is_header) ? Match::certain : Match::unknown;
+        return has_header(probe.text, {"sample_timestamp", "agent_type"}, is_header) ? Match::certain : Match::unknown;
     }
 
 private:

@@ -1,12 +1,11 @@
 // rocpd, the SQLite database that rocprofv3 writes by default since ROCm 7. Each release's views have other columns.
-#include "database.hpp"
 #include "pivot.hpp"
 #include "rocprofv3.hpp"
 
+#include <stallscope/internal/database.hpp>
+
 namespace stallscope::amd {
 namespace {
-
-using Row = Database::Row;
 
 /// The columns of the views `counters_collection` and `kernels`.
 struct At {
@@ -25,29 +24,14 @@ struct At {
     };
 };
 
-std::vector<std::string_view> dispatch_columns() {
-    return {"guid pid",
-            "dispatch_id id",
-            "kernel_name name",
-            "agent_abs_index agent_id",
-            "start",
-            "end",
-            "grid_size_x grid_x grid_size",
-            "grid_size_y grid_y",
-            "grid_size_z grid_z",
-            "workgroup_size_x workgroup_x workgroup_size",
-            "workgroup_size_y workgroup_y",
-            "workgroup_size_z workgroup_z",
-            "lds_block_size lds_size",
-            "scratch_size",
-            "vgpr_count arch_vgpr_count",
-            "accum_vgpr_count",
-            "sgpr_count",
-            "counter_name",
-            "value counter_value"};
-}
+constexpr std::string_view dispatch_columns =
+    "guid|pid dispatch_id|id kernel_name|name agent_abs_index|agent_id start end "
+    "grid_size_x|grid_x|grid_size grid_size_y|grid_y grid_size_z|grid_z "
+    "workgroup_size_x|workgroup_x|workgroup_size workgroup_size_y|workgroup_y workgroup_size_z|workgroup_z "
+    "lds_block_size|lds_size scratch_size vgpr_count|arch_vgpr_count accum_vgpr_count sgpr_count "
+    "counter_name value|counter_value";
 
-void select_dispatch(Pivot& pivot, const Row& row, KernelNames& names) {
+void select_dispatch(Pivot& pivot, const DatabaseRow& row, KernelNames& names) {
     const auto time = [&](int column) -> Timestamp {
         const auto whole = row.integer(column);
         return whole ? static_cast<Timestamp>(*whole) : absent_number;
@@ -67,7 +51,7 @@ void select_dispatch(Pivot& pivot, const Row& row, KernelNames& names) {
 
 std::vector<Agent> read_gpus(Database& database, const std::string& path) {
     std::vector<Agent> agents;
-    const auto take = [&](const Row& row) {
+    const auto take = [&](const DatabaseRow& row) {
         if (row.text(0) != "GPU") {
             return;
         }
@@ -81,8 +65,7 @@ std::vector<Agent> read_gpus(Database& database, const std::string& path) {
         agent.fields["name"] = row.text(4);
         agent.fields["product_name"] = row.text(5);
     };
-    database.each_row("rocpd_info_agent", {"type", "guid", "absolute_index", "id", "name", "product_name", "extdata"},
-                      take);
+    database.each("rocpd_info_agent", "type guid absolute_index id name product_name extdata", take);
     std::ranges::stable_sort(agents, {}, &Agent::label);
     return agents;
 }
@@ -96,13 +79,17 @@ Recording read_rocpd(Context& context, const std::string& path, KernelNames& nam
     recording.agents = read_gpus(database, path);
     Pivot pivot(Pivot::Repeats::averaged);
     bool has_counters = false;
-    const bool can_count = database.each_row("counters_collection", dispatch_columns(), [&](const Row& row) {
+    const bool can_count = database.each("counters_collection", dispatch_columns, [&](const DatabaseRow& row) {
         select_dispatch(pivot, row, names);
         pivot.add(row.text(At::counter), row.number(At::value));
         has_counters = true;
     });
-    const auto take_traced = [&](const Row& row) { select_dispatch(pivot, row, names); };
-    if (!has_counters && !database.each_row("kernels", dispatch_columns(), take_traced) && !can_count) {
+    const auto take_traced = [&](const DatabaseRow& row) { select_dispatch(pivot, row, names); };
+    const bool is_known = has_counters || database.each("kernels", dispatch_columns, take_traced) || can_count;
+    if (database.damaged()) {
+        throw InputError(path, "not a sound database: it is cut off or damaged");
+    }
+    if (!is_known) {
         throw InputError(path,
                          "an SQLite database, but not rocprofv3's: it has no view kernels or counters_collection");
     }

@@ -32,6 +32,12 @@ bool holds_summaries(std::string_view text);
 /// The files in a folder that are the ranks of one run. Empty if it holds none, or unrelated traces.
 std::vector<std::string> kineto_rank_files(const std::string& folder, bool related_only);
 std::vector<std::string> nsys_rank_files(const std::string& folder, bool related_only);
+/// What else lies in a folder and its subfolders. Whoever claims a folder answers for all traces below it.
+struct OtherTraces {
+    std::vector<std::string> timelines;
+    std::vector<std::string> summaries; ///< as `nsys stats` leaves beside a report
+};
+OtherTraces other_traces(const std::string& folder, const std::vector<std::string>& own);
 bool is_kineto(std::string_view head);
 bool is_nsys_export(const std::string& path, std::string_view head);
 bool is_nsys_report(std::string_view head);

@@ -1,6 +1,7 @@
 // Nsight Systems: its SQLite export, and its own reports by way of `nsys export`.
-#include "database.hpp"
 #include "formats.hpp"
+
+#include <stallscope/internal/database.hpp>
 
 namespace stallscope::trace {
 namespace {
@@ -68,13 +69,13 @@ public:
 
     Recording read(const std::string& path) {
         recording_.path = path;
-        database_.each("StringIds", "id value", [&](const Row& row) { strings_.emplace(row[0], row.text(1)); });
+        database_.each("StringIds", "id value", [&](const DatabaseRow& row) { strings_.emplace(row[0], row.text(1)); });
         database_.each("TARGET_INFO_SESSION_START_TIME", "utcEpochNs",
-                       [&](const Row& row) { recording_.base_time = row[0]; });
+                       [&](const DatabaseRow& row) { recording_.base_time = row[0]; });
         read_work();
         read_host();
         read_devices();
-        database_.each("MPI_RANKS", "globalTid rank", [&](const Row& row) {
+        database_.each("MPI_RANKS", "globalTid rank", [&](const DatabaseRow& row) {
             if (row[1] >= 0 && row[1] < INT32_MAX) {
                 recording_.processes[process_of(row[0])] = static_cast<std::int32_t>(row[1]);
             }
@@ -99,7 +100,7 @@ private:
     void each_work(std::string_view table, Kind kind, std::string_view columns, const Finish& finish) {
         database_.each(fmt::format("CUPTI_ACTIVITY_KIND_{}", table),
                        fmt::format("start end deviceId streamId correlationId globalPid {}", columns),
-                       [&](const Row& row) {
+                       [&](const DatabaseRow& row) {
                            Event event{.correlation = row[4] == 0 ? unknown : row[4],
                                        .process = process_of(row[5]),
                                        .track = recording_.track("stream", row[3]),
@@ -113,26 +114,26 @@ private:
 
     void read_work() {
         each_work("KERNEL", Kind::kernel, "demangledName shortName gridX gridY gridZ blockX blockY blockZ",
-                  [&](Event& event, const Row& row) {
+                  [&](Event& event, const DatabaseRow& row) {
                       event.name = recording_.word(string(row[string(row[6]).empty() ? 7 : 6]));
-                      event.detail = recording_.launch_shape(row.extent(8), row.extent(11));
+                      event.detail = recording_.launch_shape({row[8], row[9], row[10]}, {row[11], row[12], row[13]});
                   });
         each_work("MEMCPY", Kind::copy, "bytes copyKind srcKind dstKind migrationCause",
-                  [&](Event& event, const Row& row) {
+                  [&](Event& event, const DatabaseRow& row) {
                       const std::string detail = copy_detail(row[7], row[8] == 0 || row[9] == 0, row[10]);
                       event.bytes = row[6];
                       event.detail = recording_.word(detail);
                       event.name = recording_.word("copy " + detail);
                   });
-        each_work("MEMSET", Kind::fill, "bytes", [&](Event& event, const Row& row) {
+        each_work("MEMSET", Kind::fill, "bytes", [&](Event& event, const DatabaseRow& row) {
             event.bytes = row[6];
             event.name = recording_.word("memset");
         });
         each_work("GRAPH_TRACE", Kind::graph, "graphId",
-                  [&](Event& event, const Row& row) { event.name = recording_.track("graph", row[6]); });
+                  [&](Event& event, const DatabaseRow& row) { event.name = recording_.track("graph", row[6]); });
     }
 
-    Event host_event(const Row& row) {
+    Event host_event(const DatabaseRow& row) {
         Event event{.process = process_of(row[2]),
                     .track = recording_.track("thread", low_id(static_cast<std::uint64_t>(row[2])))};
         event.set_times(row[0], row[1]);
@@ -140,13 +141,14 @@ private:
     }
 
     void read_host() {
-        database_.each("CUPTI_ACTIVITY_KIND_RUNTIME", "start end globalTid correlationId nameId", [&](const Row& row) {
-            Event event = host_event(row);
-            event.correlation = row[3];
-            event.name = recording_.word(plain_call(string(row[4])));
-            recording_.add(event);
-        });
-        database_.each("NVTX_EVENTS", "start end globalTid text textId", [&](const Row& row) {
+        database_.each("CUPTI_ACTIVITY_KIND_RUNTIME", "start end globalTid correlationId nameId",
+                       [&](const DatabaseRow& row) {
+                           Event event = host_event(row);
+                           event.correlation = row[3];
+                           event.name = recording_.word(plain_call(string(row[4])));
+                           recording_.add(event);
+                       });
+        database_.each("NVTX_EVENTS", "start end globalTid text textId", [&](const DatabaseRow& row) {
             if (row[1] != unknown) { // marks, names and ranges that never closed have no end
                 recording_.add_range(host_event(row), row.text(3).empty() ? string(row[4]) : row.text(3));
             }
@@ -155,7 +157,7 @@ private:
 
     void read_devices() {
         // `id` counts all adapters, in another order than CUDA does.
-        database_.each("TARGET_INFO_GPU", "id cuDevice name computeMajor computeMinor", [&](const Row& row) {
+        database_.each("TARGET_INFO_GPU", "id cuDevice name computeMajor computeMinor", [&](const DatabaseRow& row) {
             if (row[3] > 0 && row[4] >= 0) {
                 recording_.devices[row[row[1] == unknown ? 0 : 1]] = {std::string(row.text(2)),
                                                                       fmt::format("sm_{}{}", row[3], row[4])};
@@ -165,7 +167,7 @@ private:
 
     void explain_missing_work() {
         std::set<std::string> reasons;
-        database_.each("DIAGNOSTIC_EVENT", "text", [&](const Row& row) {
+        database_.each("DIAGNOSTIC_EVENT", "text", [&](const DatabaseRow& row) {
             const std::string_view text = row.text(0);
             const bool is_about_tracing = contains_any(text, {"CUDA", "CUPTI"}) &&
                                           contains_any(text, {"No CUDA", "not ", "Not ", "fail", "newer"});

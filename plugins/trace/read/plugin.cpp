@@ -1,6 +1,7 @@
 // The readers of application traces. Each fills `spans` and `launches`; see docs/traces.md.
 #include "formats.hpp"
 
+#include <stallscope/display.hpp>
 #include <stallscope/plugin.hpp>
 
 #include <filesystem>
@@ -20,6 +21,13 @@ void read_ranks(Context& context, const std::string& path, decltype(kineto_rank_
     const std::vector<std::string> files = std::filesystem::is_directory(path) ? list(path, false) : std::vector{path};
     if (files.empty()) {
         throw InputError(path, "found no trace in this folder");
+    }
+    const auto [timelines, summaries] = other_traces(path, files);
+    for (const std::vector<std::string>* unread : {&timelines, &summaries}) {
+        if (!unread->empty()) {
+            context.note(path, "no rank of this run, and not read unless named as an input: " +
+                                   shortened(join(*unread, ", "), 400));
+        }
     }
     std::vector<Recording> recordings(files.size());
     context.parallel_for(files.size(), [&](std::size_t at) { recordings[at] = read(context, files[at]); });
@@ -90,8 +98,36 @@ public:
     }
 };
 
+/// rocprofv3 writes counters and timelines into the same files. AMD's readers take the dispatches; this adds the rest.
+class Rocprofv3Spans : public Analyzer {
+public:
+    static Spec spec() {
+        return {.name = "rocprofv3-spans",
+                .help = "Adds the timeline of a rocprofv3 input that has neither counters nor samples",
+                .needs = {"launches"},
+                .makes = {"spans"}};
+    }
+
+    void analyze(Context& context) override {
+        // Collecting counters serialises the kernels, so their timeline says nothing of the application.
+        const std::vector<std::string> names = context.table("counters").column_names();
+        const auto is_counter = [](const std::string& name) { // and not a column that every kernel trace has
+            return name != "launch" && !contains_any(name, {"_Size", "_Per_Work", "VGPR", "SGPR"});
+        };
+        if (std::any_of(names.begin(), names.end(), is_counter) || context.table("pc_samples").rows() != 0) {
+            return;
+        }
+        const std::string path = context.setting("input_path").string(context.setting("input").text());
+        try {
+            write_tables(context, read_rocprofv3(context, path), false);
+        } catch (const InputError& error) {
+            context.note(path, std::string("it has no timeline: ") + error.what());
+        }
+    }
+};
+
 } // namespace
 } // namespace stallscope::trace
 
 STALLSCOPE_PLUGINS(stallscope::trace::KinetoReader, stallscope::trace::NsysReader, stallscope::trace::SummaryReader,
-                   stallscope::trace::Rocprofv3TraceReader)
+                   stallscope::trace::Rocprofv3TraceReader, stallscope::trace::Rocprofv3Spans)

@@ -1,9 +1,9 @@
 // Tells trace files by their first bytes, and a folder of ranks from a folder of unrelated runs.
-#include "database.hpp"
 #include "formats.hpp"
 #include "loose_json.hpp"
 
 #include <stallscope/folder.hpp>
+#include <stallscope/internal/database.hpp>
 
 #include <set>
 #include <zlib.h>
@@ -35,7 +35,7 @@ std::int64_t stated_rank(std::string_view head) {
 std::int64_t session_start(const std::string& path) {
     std::int64_t start = unknown;
     try {
-        Database(path, path).each("TARGET_INFO_SESSION_START_TIME", "utcEpochNs", [&](const Row& row) {
+        Database(path, path).each("TARGET_INFO_SESSION_START_TIME", "utcEpochNs", [&](const DatabaseRow& row) {
             start = row[0];
         });
     } catch (const InputError&) {
@@ -49,7 +49,9 @@ bool has_table(const std::string& path, std::string_view table) {
     bool found = false;
     try {
         if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
-            Database(path, path).each("sqlite_master", "name", [&](const Row& row) { found |= row.text(0) == table; });
+            Database(path, path).each("sqlite_master", "name", [&](const DatabaseRow& row) {
+                found |= row.text(0) == table;
+            });
         }
     } catch (const InputError&) {
         return false;
@@ -67,18 +69,18 @@ bool began_together(const std::vector<std::string>& paths) {
     return *starts.begin() > 0 && *starts.rbegin() - *starts.begin() < apart;
 }
 
-/// Whoever claims a folder answers for all traces below it.
-bool holds_other_traces(const std::string& folder, const std::vector<std::string>& own) {
-    const FolderEntries entries = folder_entries(folder);
-    const auto is_other = [&](const std::string& path) {
-        const std::string head = std::find(own.begin(), own.end(), path) == own.end() ? head_of(path) : "";
-        return is_kineto(head) || is_nsys_export(path, head);
-    };
-    return std::any_of(entries.files.begin(), entries.files.end(), is_other) ||
-           std::any_of(entries.folders.begin(), entries.folders.end(), [&](const std::string& inner) {
-               const std::vector<std::string> files = folder_entries(inner).files;
-               return std::any_of(files.begin(), files.end(), is_other);
-           });
+std::string stem_of(const std::string& path) {
+    return std::filesystem::path(without_compression_suffix(path)).replace_extension();
+}
+
+/// zlib cannot look into a zstd file, so its name must do.
+bool is_kineto_file(const std::string& path, std::string_view head) {
+    return is_kineto(head) || without_compression_suffix(path).ends_with(".pt.trace.json") ||
+           (path.ends_with(".json.zst") && contains(base_name(path), "rank"));
+}
+
+bool is_export_file(const std::string& path, std::string_view head) {
+    return is_nsys_export(path, head) || path.ends_with(".sqlite.zst");
 }
 
 bool all_named(const std::vector<std::string>& paths, std::string_view part) {
@@ -102,13 +104,36 @@ bool is_nsys_export(const std::string& path, std::string_view head) {
 }
 bool is_nsys_report(std::string_view head) { return head.starts_with("NVIDIA Tegra Profiler Report "); }
 
+OtherTraces other_traces(const std::string& folder, const std::vector<std::string>& own) {
+    FolderEntries entries = folder_entries(folder);
+    for (const std::string& inner : entries.folders) {
+        std::ranges::move(folder_entries(inner).files, std::back_inserter(entries.files));
+    }
+    OtherTraces others;
+    for (const std::string& path : entries.files) {
+        if (std::ranges::find(own, path) != own.end()) {
+            continue;
+        }
+        const std::string head = head_of(path);
+        const auto is_its_export = [&](const std::string& rank) {
+            return stem_of(rank) == stem_of(path) && is_export_file(rank, head_of(rank));
+        };
+        const bool is_nsys = is_export_file(path, head) || is_nsys_report(head);
+        if (is_kineto_file(path, head) || (is_nsys && std::ranges::none_of(own, is_its_export))) {
+            others.timelines.push_back(path);
+        } else if (holds_summaries(head)) {
+            others.summaries.push_back(path);
+        }
+    }
+    return others;
+}
+
 std::vector<std::string> kineto_rank_files(const std::string& folder, bool related_only) {
     std::vector<std::string> files;
     std::set<std::int64_t> ranks;
     for (std::string& path : folder_entries(folder).files) {
         const std::string head = head_of(path);
-        if (is_kineto(head) || without_compression_suffix(path).ends_with(".pt.trace.json") ||
-            (path.ends_with(".json.zst") && contains(base_name(path), "rank"))) {
+        if (is_kineto_file(path, head)) {
             ranks.insert(stated_rank(head));
             files.push_back(std::move(path));
         }
@@ -117,15 +142,16 @@ std::vector<std::string> kineto_rank_files(const std::string& folder, bool relat
     // A schedule that repeats writes several files for each rank.
     const bool repeats = !ranks.contains(unknown) && ranks.size() > 1 && all_named(files, ".pt.trace.json");
     const bool related = files.size() > 1 && (have_own_ranks || repeats || all_named(files, "rank"));
-    return !related_only || (related && !holds_other_traces(folder, files)) ? files : std::vector<std::string>();
+    return !related_only || (related && other_traces(folder, files).timelines.empty()) ? files
+                                                                                       : std::vector<std::string>();
 }
 
 std::vector<std::string> nsys_rank_files(const std::string& folder, bool related_only) {
     std::map<std::string, std::string> by_stem; // a report and its export are one rank
     for (const std::string& path : folder_entries(folder).files) {
         const std::string head = head_of(path);
-        const std::string stem = std::filesystem::path(without_compression_suffix(path)).stem();
-        if (is_nsys_export(path, head) || path.ends_with(".sqlite.zst")) {
+        const std::string stem = stem_of(path);
+        if (is_export_file(path, head)) {
             by_stem[stem] = path;
         } else if (is_nsys_report(head)) {
             by_stem.try_emplace(stem, path);
@@ -138,7 +164,8 @@ std::vector<std::string> nsys_rank_files(const std::string& folder, bool related
     }
     std::stable_sort(files.begin(), files.end(), [](auto& a, auto& b) { return a.size() < b.size(); }); // 9 before 10
     const bool related = files.size() > 1 && (all_named(files, "rank") || began_together(files));
-    return !related_only || (related && !holds_other_traces(folder, files)) ? files : std::vector<std::string>();
+    return !related_only || (related && other_traces(folder, files).timelines.empty()) ? files
+                                                                                       : std::vector<std::string>();
 }
 
 } // namespace stallscope::trace

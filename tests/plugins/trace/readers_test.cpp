@@ -194,6 +194,30 @@ BOOST_AUTO_TEST_CASE(only_ranks_make_a_folder_one_run) {
     BOOST_TEST(results_of({"analyze", scratch.path()}).table("activity").size() == 4);
 }
 
+BOOST_AUTO_TEST_CASE(no_trace_beside_the_ranks_is_skipped_in_silence) {
+    const auto beside_ranks = [](const std::string& name, const std::string& content) {
+        const Scratch scratch;
+        scratch.write("rank0.json", read_whole(sample("kineto.json")));
+        scratch.write("rank1.json", read_whole(sample("kineto.json")));
+        scratch.write(name, content);
+        return results_of({"analyze", scratch.path()});
+    };
+    for (const char* name : {"loose.sqlite", "loose.sqlite.gz", "loose.sqlite.zst", "old/loose.sqlite.zst"}) {
+        BOOST_TEST(beside_ranks(name, read_whole(sample("nsys.sqlite"))).table("activity").size() == 3U, name);
+    }
+    BOOST_TEST(beside_ranks("loose.csv", read_whole(sample("gpu_trace.csv"))).says("loose.csv"));
+
+    const Scratch scratch;
+    for (const std::string rank : {"rank0", "rank1"}) { // a report, its export and a packed copy are one rank
+        scratch.write(rank + ".sqlite.zst", read_whole(sample("nsys.sqlite")));
+        scratch.write(rank + ".sqlite", read_whole(sample("nsys.sqlite")));
+        scratch.write(rank + ".nsys-rep", "NVIDIA Tegra Profiler Report 2025@5@2@266\n");
+    }
+    const Results exported = results_of({"analyze", scratch.path()});
+    BOOST_TEST(exported.rows("activity", {{"process_rank", "1"}}).size() == 1U);
+    BOOST_TEST(!exported.says("not read"));
+}
+
 BOOST_AUTO_TEST_CASE(an_export_may_list_its_tables_behind_many_rows) {
     const Scratch scratch;
     for (const char* name : {"rank0.sqlite", "rank1.sqlite"}) {

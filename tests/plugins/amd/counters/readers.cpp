@@ -153,13 +153,29 @@ BOOST_AUTO_TEST_CASE(a_cut_inside_the_last_cell_is_noticed) {
     BOOST_TEST(column(results(), "launches", "duration_ns") == "1000 4000 2000");
     BOOST_TEST(results().says("breaks off"));
     write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,12");
-    check_refusal(command(), {"no dispatch"});
+    BOOST_TEST(results().row("counters")["Grid_Size"].number() == 64);
+    BOOST_TEST(!results().row("counters")["SQ_INSTS"]);
+    BOOST_TEST(results().says("Nothing shows whether that number is whole"));
     write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,120\nk,64,12");
     BOOST_TEST(column(results(), "counters", "SQ_INSTS") == "120");
     BOOST_TEST(results().says("Cannot be trusted: the file breaks off in this row's SQ_INSTS"));
     for (const std::string whole : {"12.000", "\"12\""}) {
         write("run/pmc_perf.csv", "Kernel_Name,Grid_Size,SQ_INSTS\nk,64,120\nk,64," + whole);
         BOOST_TEST(column(results(), "counters", "SQ_INSTS") == "120 12");
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_whole_last_row_needs_no_line_end) {
+    for (const std::string rows :
+         {"Dispatch_ID,Kernel_Name,Grid_Size,SQ_INSTS\n0,k,64,1001\n1,other,64,90000\n2,k,64,998",
+          "Dispatch_ID,Kernel_Name,Grid_Size,Counter_Name,Counter_Value\n"
+          "0,k,64,SQ_INSTS,1001\n1,other,64,SQ_INSTS,90000\n2,k,64,SQ_INSTS,998"}) {
+        write("run/pmc_perf.csv", rows);
+        BOOST_TEST(column(results(), "counters", "SQ_INSTS") == "1001 90000 998");
+        BOOST_TEST(!results().says("line end"));
+        write("run/pmc_perf.csv", rows.substr(0, rows.size() - 1));
+        BOOST_TEST(column(results(), "counters", "SQ_INSTS") == "1001 90000");
+        BOOST_TEST(results().says("Cannot be trusted: the file breaks off in this row's SQ_INSTS"));
     }
 }
 
@@ -210,7 +226,7 @@ BOOST_AUTO_TEST_CASE(a_rocpd_database_gives_counters_or_else_its_trace) {
     write_database(path("trace.db"), "WHERE 0");
     BOOST_TEST(column(results_of({"analyze", path("trace.db")}), "counters", "Grid_Size") == "128");
     write("cut.db", read_whole(path("trace.db")).substr(0, 5000));
-    check_refusal({"analyze", path("cut.db")}, {"cut.db", "not a sound rocpd database"});
+    check_refusal({"analyze", path("cut.db")}, {"cut.db", "not a sound database"});
 }
 
 BOOST_AUTO_TEST_CASE(every_format_gives_the_same_launch) {

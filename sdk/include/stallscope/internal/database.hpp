@@ -1,10 +1,9 @@
-// A SQLite file, queried where it lies.
+// An SQLite file, queried where it lies. Nothing is written beside it. Link SQLite::SQLite3.
 #pragma once
-
-#include "recording.hpp"
 
 #include <stallscope/input.hpp>
 #include <stallscope/process.hpp>
+#include <stallscope/trust.hpp>
 
 #include <fmt/core.h>
 
@@ -13,30 +12,42 @@
 #include <set>
 #include <sqlite3.h>
 
-namespace stallscope::trace {
+namespace stallscope {
 
-class Row {
+class DatabaseRow {
 public:
-    explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
+    explicit DatabaseRow(sqlite3_stmt* statement) : statement_(statement) {}
 
-    std::int64_t operator[](int column) const {
-        return sqlite3_column_type(statement_, column) == SQLITE_NULL ? unknown
-                                                                      : sqlite3_column_int64(statement_, column);
+    std::optional<std::int64_t> integer(int column) const {
+        return is_null(column) ? std::nullopt : std::optional<std::int64_t>(sqlite3_column_int64(statement_, column));
+    }
+    std::int64_t operator[](int column) const { return integer(column).value_or(absent_cell<std::int64_t>); }
+    double number(int column) const {
+        return is_null(column) ? absent_number : sqlite3_column_double(statement_, column);
     }
     std::string_view text(int column) const {
         const auto* characters = reinterpret_cast<const char*>(sqlite3_column_text(statement_, column));
         return characters != nullptr ? characters : "";
     }
-    Extent extent(int first) const { return {(*this)[first], (*this)[first + 1], (*this)[first + 2]}; }
 
 private:
+    bool is_null(int column) const { return sqlite3_column_type(statement_, column) == SQLITE_NULL; }
+
     sqlite3_stmt* statement_;
 };
 
 class Database {
 public:
+    /// A compressed file or a pipe is copied to a scratch file first.
     Database(Context& context, const std::string& path)
-        : Database(path, is_plain(path) ? path : unpack(context, path)) {}
+        : Database(path, is_plain(path) ? path : unpack(context, path)) {
+        std::error_code failure;
+        if (const auto logged = std::filesystem::file_size(path + "-wal", failure); !failure && logged != 0) {
+            distrust(context, path,
+                     "the database was not closed, and its last rows are in the -wal file beside it. "
+                     "Move them in with: sqlite3 FILE 'PRAGMA wal_checkpoint'");
+        }
+    }
     /// `file` is not compressed, and `path` is its name in messages.
     Database(std::string path, const std::string& file) : path_(std::move(path)) {
         std::string uri = "file:";
@@ -48,16 +59,19 @@ public:
                                            SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
         handle_.reset(opened);
         check(status);
-        size_ = std::filesystem::file_size(file);
+        size_ = static_cast<std::int64_t>(std::filesystem::file_size(file));
         sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, 1 << 24);
         // A view is a program, and need not end. Real ones take a few steps for each byte of the file.
         constexpr int steps_per_call = 1000;
-        calls_left_ = 10000 + static_cast<std::int64_t>(size_ / 10);
+        calls_left_ = 10000 + size_;
         sqlite3_progress_handler(
             opened, steps_per_call, [](void* left) { return --*static_cast<std::int64_t*>(left) < 0 ? 1 : 0; },
             &calls_left_);
         // With this, SQLite reads the pages that a cut-off file has, and fails only at the first that it lacks.
         sqlite3_exec(opened, "PRAGMA writable_schema = ON", nullptr, nullptr, nullptr);
+        // It fills the rest of a last page with zeros, and says nothing.
+        run("PRAGMA page_size",
+            [&](const DatabaseRow& row) { damaged_ = size_ % std::max<std::int64_t>(1, row[0]) != 0; });
     }
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
@@ -65,26 +79,32 @@ public:
     Database& operator=(Database&&) = delete;
     ~Database() = default;
 
-    /// Visits each row. Tables and columns come and go between versions: a missing table has no rows, and a missing
-    /// column is NULL.
-    template <class Visit> void each(std::string_view table, std::string_view columns, const Visit& visit) {
-        std::set<std::string, std::less<>> present;
-        run(fmt::format("PRAGMA table_info({})", table), [&](const Row& row) { present.emplace(row.text(1)); });
+    /// Visits each row of a table or view, and returns whether there is one of that name. Columns come and go between
+    /// versions, so in "id start|begin" the second is the first of those two that exists, and a missing one is NULL.
+    template <class Visit> bool each(std::string_view table, std::string_view columns, const Visit& visit) {
+        std::set<std::string> present;
+        run(fmt::format("PRAGMA table_info({})", table),
+            [&](const DatabaseRow& row) { present.insert(to_lower(row.text(1))); });
         std::vector<std::string> selected;
         for (const std::string_view column : words(columns)) {
-            selected.push_back(present.contains(column) ? fmt::format("\"{}\"", column) : "NULL");
+            const std::vector<std::string_view> names = split(column, '|');
+            const auto found = std::ranges::find_if(names, [&](auto name) { return present.contains(to_lower(name)); });
+            selected.push_back(found != names.end() ? fmt::format("`{}`", *found) : "NULL");
         }
         if (!present.empty()) {
             run(fmt::format("SELECT {} FROM {}", join(selected, ","), table), visit);
         }
+        return !present.empty();
     }
-    /// Whether some rows could not be read.
+    /// Whether the file is cut off, or some rows could not be read.
     bool damaged() const { return damaged_; }
 
 private:
     static bool is_plain(const std::string& path) {
         std::string magic(6, '\0');
-        std::ifstream(path, std::ios::binary).read(magic.data(), static_cast<std::streamsize>(magic.size()));
+        if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+            std::ifstream(path, std::ios::binary).read(magic.data(), std::ssize(magic));
+        }
         return magic == "SQLite";
     }
 
@@ -106,9 +126,9 @@ private:
         check(sqlite3_prepare_v2(handle_.get(), query.c_str(), -1, &prepared, nullptr));
         const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(prepared, sqlite3_finalize);
         int status = SQLITE_OK;
-        for (std::size_t rows = 0; (status = sqlite3_step(prepared)) == SQLITE_ROW; ++rows) {
+        for (std::int64_t rows = 0; (status = sqlite3_step(prepared)) == SQLITE_ROW; ++rows) {
             check(rows > size_ ? SQLITE_INTERRUPT : SQLITE_OK);
-            visit(Row(prepared));
+            visit(DatabaseRow(prepared));
         }
         damaged_ |= status == SQLITE_CORRUPT;
         check(status == SQLITE_CORRUPT || status == SQLITE_DONE ? SQLITE_OK : status);
@@ -119,15 +139,16 @@ private:
             throw InputError(path_, "a view of this database does not come to an end");
         }
         if (status != SQLITE_OK) {
-            throw InputError(path_, std::string("not a sound database: ") + sqlite3_errstr(status));
+            throw InputError(path_, fmt::format("not a sound database: {}",
+                                                damaged_ ? "it is cut off" : sqlite3_errmsg(handle_.get())));
         }
     }
 
     std::string path_;
-    std::size_t size_ = 0;
+    std::int64_t size_ = 0;
     std::int64_t calls_left_ = 0;
     bool damaged_ = false;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close};
 };
 
-} // namespace stallscope::trace
+} // namespace stallscope
