@@ -1,1 +1,1 @@
-bundled_plugin(sqtt-export reporters SOURCES plugins.cpp stats.cpp)
+bundled_plugin(sqtt-export reporters SOURCES stats.cpp)

@@ -1,3 +1,0 @@
-#include "stats.hpp"
-
-STALLSCOPE_PLUGINS(stallscope::exports::StatsCsv)
