@@ -8,7 +8,11 @@ namespace stallscope::host {
 namespace {
 
 bool is_ascii(std::string_view text) {
-    return std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+    unsigned char bits = 0;
+    for (const char byte : text) { // with no early end, it is vectorised
+        bits |= static_cast<unsigned char>(byte);
+    }
+    return bits < 0x80;
 }
 
 /// Calls `work` with the absent cell of that type.

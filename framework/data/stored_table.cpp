@@ -21,23 +21,6 @@ bool has_any(const Column& column) {
     return false;
 }
 
-/// Makes a column able to take the cells of `incoming`. A column with no value has no say in the type.
-void widen(std::unique_ptr<StoredColumn>& column, const Column& incoming) {
-    column->describe(incoming);
-    if (column->field().type == incoming.type()) {
-        return;
-    }
-    Field united = column->field();
-    if (const Type other = field_of(incoming).type; has_any(incoming)) {
-        united.type = has_any(column->view()) ? std::max(united.type, other) : other;
-    }
-    if (united.type != column->field().type) {
-        auto wider = std::make_unique<StoredColumn>(united);
-        wider->append(column->view());
-        column = std::move(wider);
-    }
-}
-
 } // namespace
 
 void StoredTable::rename(std::string name) {
@@ -45,30 +28,54 @@ void StoredTable::rename(std::string name) {
     view_is_current_ = false;
 }
 
-std::unique_ptr<StoredColumn>& StoredTable::slot(const Field& field) {
+std::size_t StoredTable::position_of(Field field) {
     view_is_current_ = false;
-    const auto [found, added] = positions_.try_emplace(field.name, columns_.size());
+    auto column = std::make_unique<StoredColumn>(std::move(field));
+    const auto [found, added] = positions_.try_emplace(column->field().name, columns_.size());
     if (added) {
-        columns_.push_back(std::make_unique<StoredColumn>(field));
+        columns_.push_back(std::move(column));
     }
-    return columns_[found->second];
+    return found->second;
 }
 
-std::unique_ptr<StoredColumn>& StoredTable::slot_for(const Column& incoming, std::size_t likely_position) {
-    if (likely_position < columns_.size() && columns_[likely_position]->field().name == incoming.name()) {
-        return columns_[likely_position];
+void StoredTable::replace(std::size_t position, std::unique_ptr<StoredColumn> column) {
+    positions_.erase(column->field().name);
+    positions_.emplace(column->field().name, position);
+    columns_[position] = std::move(column);
+}
+
+/// Makes a column able to take the cells of `incoming`. A column with no value has no say in the type.
+void StoredTable::widen(std::size_t position, const Column& incoming) {
+    StoredColumn& column = *columns_[position];
+    column.describe(incoming);
+    if (column.field().type == incoming.type()) {
+        return;
     }
-    const auto known = positions_.find(incoming.name());
-    return known != positions_.end() ? columns_[known->second] : slot(field_of(incoming));
+    Field united = column.field();
+    if (const Type other = field_of(incoming).type; has_any(incoming)) {
+        united.type = has_any(column.view()) ? std::max(united.type, other) : other;
+    }
+    if (united.type != column.field().type) {
+        auto wider = std::make_unique<StoredColumn>(united);
+        wider->append(column.view());
+        replace(position, std::move(wider));
+    }
+}
+
+bool StoredTable::has_at(std::size_t position, std::string_view name) const {
+    return position < columns_.size() && columns_[position]->field().name == name;
 }
 
 StoredColumn& StoredTable::column(const Field& field) {
-    StoredColumn& stored = *slot(field);
+    StoredColumn& stored = *columns_[position_of(field)];
     stored.pad(rows_);
     return stored;
 }
 
-const Field* StoredTable::field(std::string_view name) const {
+const Field* StoredTable::field(std::string_view name, std::size_t likely_position) const {
+    if (has_at(likely_position, name)) {
+        return &columns_[likely_position]->field();
+    }
     const auto found = positions_.find(name);
     return found == positions_.end() ? nullptr : &columns_[found->second]->field();
 }
@@ -83,16 +90,21 @@ void StoredTable::append(const Table& rows, const std::shared_ptr<void>& owner) 
         declared_keys_ = meta["keys"].strings();
     }
     view_is_current_ = labelled = false;
-    std::size_t position = 0;
+    if (columns_.empty()) {
+        positions_.reserve(rows.handle()->column_count);
+    }
+    std::size_t next = 0;
     for (const Column& incoming : rows.columns()) {
         if (incoming.size() > rows.rows()) {
             throw std::logic_error("column \"" + std::string(incoming.name()) + "\" is longer than its table");
         }
-        auto& own = slot_for(incoming, position++);
+        const std::size_t position = has_at(next, incoming.name()) ? next : position_of(field_of(incoming));
+        next = position + 1;
+        const auto& own = columns_[position];
         if (own->size() > rows_) { // two names that differ only in bytes that are not UTF-8
             continue;
         }
-        widen(own, incoming);
+        widen(position, incoming);
         own->pad(rows_);
         own->append(incoming, owner);
     }
@@ -107,7 +119,8 @@ void StoredTable::set_columns(const Table& columns) {
     for (const Column& incoming : columns.columns()) {
         auto replacement = std::make_unique<StoredColumn>(field_of(incoming));
         replacement->append(incoming);
-        slot(replacement->field()).swap(replacement);
+        const std::size_t position = position_of(replacement->field());
+        replace(position, std::move(replacement));
     }
 }
 

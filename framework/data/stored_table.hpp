@@ -22,7 +22,7 @@ public:
     /// For changing cells in place. The column is created, with absent cells, if it is new.
     StoredColumn& column(const Field& field);
     /// Null if there is none.
-    const Field* field(std::string_view name) const;
+    const Field* field(std::string_view name, std::size_t likely_position = 0) const;
     /// `launch`, and the columns that the table declares as keys.
     std::vector<std::string> keys() const;
 
@@ -33,15 +33,18 @@ public:
     bool labelled = false;
 
 private:
-    std::unique_ptr<StoredColumn>& slot(const Field& field);
-    std::unique_ptr<StoredColumn>& slot_for(const Column& incoming, std::size_t likely_position);
+    /// Of the column of that name, which is added if it is new.
+    std::size_t position_of(Field field);
+    void replace(std::size_t position, std::unique_ptr<StoredColumn> column);
+    void widen(std::size_t position, const Column& incoming);
+    bool has_at(std::size_t position, std::string_view name) const;
 
     std::string name_;
     std::string meta_;
     std::vector<std::string> declared_keys_;
     std::size_t rows_ = 0;
     std::vector<std::unique_ptr<StoredColumn>> columns_;
-    TextMap<std::size_t> positions_;
+    std::unordered_map<std::string_view, std::size_t> positions_; ///< by the columns' own copies of their names
     std::vector<const ss_column*> handles_;
     ss_table view_{};
     bool view_is_current_ = false;

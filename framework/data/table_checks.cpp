@@ -116,8 +116,10 @@ void check_new_columns(const Table& columns, const StoredTable& stored) {
 std::string unit_clash(const Table& rows, const StoredTable& stored) {
     const schema::TableInfo* shared = schema::find(schema::tables, rows.name());
     const bool strictly = shared == nullptr || shared->others.empty();
-    for (const Column& column : rows.columns()) {
-        const Field* own = column.unit().empty() ? nullptr : stored.field(column.name());
+    const std::vector<Column> columns = rows.columns();
+    for (std::size_t position = 0; position < columns.size(); ++position) {
+        const Column& column = columns[position];
+        const Field* own = column.unit().empty() ? nullptr : stored.field(column.name(), position);
         if (own != nullptr && clashes(own->unit, column.unit(), strictly)) {
             return fmt::format(R"(column "{}" of table "{}" is in "{}", and cannot take rows in "{}")", own->name,
                                stored.name(), own->unit, column.unit());

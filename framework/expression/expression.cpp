@@ -10,7 +10,8 @@ namespace {
 
 using Program = CompiledExpression::Program;
 
-Term look_up(const ss_scope& scope, std::string_view name) {
+/// Arithmetic on one row needs no columns, which would cost many times as much as the arithmetic.
+Term look_up(const ss_scope& scope, std::string_view name, bool is_plain) {
     std::int32_t scalar = 0;
     const ss_column* const found = scope.find(scope.user, detail::to_c(name), &scalar);
     if (found == nullptr) {
@@ -21,9 +22,12 @@ Term look_up(const ss_scope& scope, std::string_view name) {
     if (column.is_text() && (scalar != 0 || (column.size() == 1 && scope.rows != 1))) {
         return {.column = column, .name = name};
     }
-    if (scalar != 0) {
+    if (scalar != 0 || (is_plain && scope.rows == 1 && !column.is_text())) {
         const bool exact = column.type() == Type::int64;
-        return {.number = column.number(0), .whole = exact ? column.integer(0) : std::nullopt, .name = name};
+        return {.of_only_row = scalar == 0,
+                .number = column.number(0),
+                .whole = exact ? column.integer(0) : std::nullopt,
+                .name = name};
     }
     if (column.size() >= scope.rows) {
         return {.shape = Term::Shape::stored, .column = column, .name = name};
@@ -51,9 +55,9 @@ public:
     Evaluator(const Program& program, const ss_scope& scope) : program_(&program), rows_(scope.rows), plan_(rows_) {
         bound_.reserve(program.names.size());
         for (const std::string& name : program.names) {
-            bound_.push_back(look_up(scope, name));
+            bound_.push_back(look_up(scope, name, program.is_plain));
         }
-        stack_.reserve(4);
+        stack_.reserve(8);
     }
 
     Evaluation run() {
@@ -87,6 +91,13 @@ private:
             std::for_each(operands.rbegin(), operands.rend(), [&](const Term& term) { plan_.drop(term); });
             return *missing;
         }
+        const bool of_only_row = std::any_of(operands.begin(), operands.end(), std::mem_fn(&Term::of_only_row));
+        Term result = call_on_known(function, operands);
+        result.of_only_row = of_only_row;
+        return result;
+    }
+
+    Term call_on_known(const Function& function, std::span<Term> operands) {
         if (function.reduces()) {
             return call_reduction(function, operands);
         }
@@ -162,10 +173,12 @@ private:
 
     Evaluation finish(Term& term) {
         Evaluation result;
-        result.scalar = term.is_scalar() || term.is_missing();
-        if (result.scalar && !term.is_text()) {
+        result.scalar = (term.is_scalar() && !term.of_only_row) || term.is_missing();
+        if (term.is_missing()) {
+            result.missing = term.name;
+        }
+        if (term.is_missing() || (term.is_scalar() && !term.is_text())) {
             result.column.push(term.number);
-            result.missing = term.is_missing() ? term.name : "";
             return result;
         }
         if (!term.is_text()) {

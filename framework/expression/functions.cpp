@@ -149,7 +149,7 @@ std::span<const Function> named_functions() { return functions; }
 const Function* find_function(std::string_view name, std::size_t arity) {
     for (const auto table : {std::span<const Function>(operators), named_functions()}) {
         for (const Function& function : table) {
-            if (function.arity == arity && function.name == name) {
+            if (function.arity == arity && function.is_named(name)) {
                 return &function;
             }
         }

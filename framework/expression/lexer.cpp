@@ -3,6 +3,8 @@
 #include <stallscope/display.hpp>
 #include <stallscope/error.hpp>
 
+#include <array>
+
 namespace stallscope::host::expression {
 namespace {
 
@@ -64,7 +66,11 @@ void Lexer::fail(std::size_t offset, const std::string& message) const {
                      printable(excerpt) + "\": " + message);
 }
 
-void Lexer::skip_spaces() { offset_ = std::min(source_.find_first_not_of(" \t\r\n", offset_), source_.size()); }
+void Lexer::skip_spaces() {
+    for (char next = at(offset_); next == ' ' || next == '\t' || next == '\r' || next == '\n';) {
+        next = at(++offset_);
+    }
+}
 
 // Takes letters too, so that `12ms` is one bad number and not a number and a name.
 std::string Lexer::scan_number() {
@@ -115,8 +121,9 @@ std::string Lexer::scan_quoted() {
 
 std::string Lexer::scan_symbol() {
     const std::string_view rest = source_.substr(offset_);
-    for (const std::string_view symbol :
-         {"(", ")", "+", "-", "**", "*", "//", "/", ",", "!=", "==", "<=", ">=", "<", ">", "%"}) {
+    static constexpr auto symbols = std::to_array<std::string_view>(
+        {"(", ")", ",", "+", "-", "**", "*", "//", "/", "!=", "==", "<=", ">=", "<", ">", "%"});
+    for (const std::string_view symbol : symbols) {
         if (rest.front() == symbol.front() && rest.starts_with(symbol)) {
             offset_ += symbol.size();
             return std::string(symbol);

@@ -33,8 +33,12 @@ Level level_of(const Token& token) {
                                                   {"<=", comparison},
                                                   {">", comparison},
                                                   {">=", comparison}}};
+    constexpr std::size_t longest = 3;
+    if (token.text.empty() || token.text.size() > longest) {
+        return none;
+    }
     for (const auto& [spelling, level] : infix) {
-        if (token.is(spelling)) {
+        if (spelling.front() == token.text.front() && token.is(spelling)) {
             return level;
         }
     }
@@ -46,6 +50,8 @@ public:
     Parser(std::string_view source, std::size_t nesting_limit) : lexer_(source), nesting_limit_(nesting_limit) {}
 
     CompiledExpression::Program parse_all() {
+        constexpr std::size_t usual_instructions = 16;
+        program_.instructions.reserve(usual_instructions);
         parse_from(conditional);
         if (lexer_.peek().kind != Token::Kind::end) {
             expected("an operator or the end", lexer_.peek());
@@ -151,7 +157,7 @@ private:
 
     void require_function(const Token& name) const {
         const auto all = named_functions();
-        if (std::any_of(all.begin(), all.end(), [&](const Function& one) { return one.name == name.text; })) {
+        if (std::any_of(all.begin(), all.end(), [&](const Function& one) { return one.is_named(name.text); })) {
             return;
         }
         std::vector<std::string> known;
@@ -188,6 +194,7 @@ private:
     }
 
     void emit(const Function* function, std::size_t keys = 0) {
+        program_.is_plain = program_.is_plain && (function == nullptr || function->role < Role::contains);
         program_.instructions.push_back({.code = Instruction::Code::call, .function = function, .keys = keys});
     }
 

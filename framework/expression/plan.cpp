@@ -27,14 +27,17 @@ Lane Plan::lane_of(const Input& input, Kernel kernel, std::size_t row) {
 }
 
 Term Plan::apply(Kernel kernel, std::span<Term> operands) {
-    Step step{kernel, {}, 0};
-    std::transform(operands.begin(), operands.end(), step.inputs.begin(), input_of);
     Term result;
     if (std::all_of(operands.begin(), operands.end(), std::mem_fn(&Term::is_scalar))) {
-        const auto& [a, b, c] = step.inputs;
-        kernel({lane_of(a, kernel, 0), lane_of(b, kernel, 0), lane_of(c, kernel, 0)}, &result.number, 1);
+        Lanes lanes;
+        std::transform(operands.begin(), operands.end(), lanes.begin(), [&](const Term& operand) {
+            return kernel == subtract_exactly && operand.whole ? Lane{&*operand.whole} : Lane{&operand.number};
+        });
+        kernel(lanes, &result.number, 1);
         return result;
     }
+    Step step{kernel, {}, 0};
+    std::transform(operands.begin(), operands.end(), step.inputs.begin(), input_of);
     // The result gets its block before the operands give theirs up, so that no kernel writes where it reads.
     if (free_blocks_.empty()) {
         free_blocks_.push_back(block_count_++);

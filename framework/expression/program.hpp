@@ -45,6 +45,7 @@ struct Function {
     Role role = Role::arithmetic;
     bool folds = false; ///< takes any number of arguments, two at a time from the left
 
+    bool is_named(std::string_view word) const { return word.starts_with(name.front()) && word == name; }
     bool reduces() const { return role >= Role::sum; }
 };
 
@@ -76,6 +77,7 @@ struct CompiledExpression::Program {
     std::vector<std::string> names;
     std::vector<Column> texts; ///< of one cell each
     std::vector<std::unique_ptr<ColumnBuilder>> text_storage;
+    bool is_plain = true; ///< it has no reduction and no function on text
 };
 
 namespace expression {

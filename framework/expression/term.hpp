@@ -16,6 +16,7 @@ struct Term {
     };
 
     Shape shape = Shape::scalar;
+    bool of_only_row = false; ///< a scalar that stands for a column of one cell
     double number = absent_number;
     std::optional<std::int64_t> whole{}; ///< `number` before rounding, where that is known
     Column column{};

@@ -33,21 +33,33 @@ thread_local Failure last_failure;
 class Loans {
 public:
     template <class Handle> Handle* lend(Handle* handle, std::shared_ptr<void> owner) {
-        const std::lock_guard lock(mutex_);
-        owners_.emplace(handle, std::move(owner));
+        Shelf& shelf = shelf_of(handle);
+        const std::lock_guard lock(shelf.mutex);
+        shelf.owners.emplace(handle, std::move(owner));
         return handle;
     }
     template <class Object> Object* lend(const std::shared_ptr<Object>& object) { return lend(object.get(), object); }
 
     void release(const void* handle) {
-        std::unique_lock lock(mutex_);
-        const auto destroyed_unlocked = owners_.extract(handle);
+        Shelf& shelf = shelf_of(handle);
+        std::unique_lock lock(shelf.mutex);
+        const auto destroyed_unlocked = shelf.owners.extract(handle);
         lock.unlock();
     }
 
 private:
-    std::mutex mutex_;
-    std::unordered_map<const void*, std::shared_ptr<void>> owners_;
+    struct Shelf {
+        std::mutex mutex;
+        std::unordered_map<const void*, std::shared_ptr<void>> owners;
+    };
+
+    /// Each thread allocates from regions of its own, so threads seldom meet at a shelf.
+    Shelf& shelf_of(const void* handle) {
+        constexpr unsigned region_bits = 16;
+        return shelves_[(reinterpret_cast<std::uintptr_t>(handle) >> region_bits) % shelves_.size()];
+    }
+
+    std::array<Shelf, 61> shelves_;
 };
 
 Loans& loans() {
@@ -97,6 +109,13 @@ private:
     std::mutex mutex_;
     std::size_t nesting_ = 0;
     TextMap<ss_expression> by_source_;
+};
+
+struct LentValue {
+    LentValue(const CompiledExpression& expression, const ss_scope& scope) : result(expression.evaluate(scope)) {}
+
+    Evaluation result;
+    ss_value value{sizeof(ss_value), result.scalar ? 1 : 0, to_c(result.missing), result.column.view().handle()};
 };
 
 const ss_node* lend_json(std::string_view text, std::string_view file) {
@@ -255,11 +274,9 @@ void offer_expressions(ss_host& host) {
     host.evaluate = [](const ss_expression* expression, const ss_scope* scope) -> const ss_value* {
         return or_null([&] {
             check_cancelled();
-            const auto owner =
-                std::make_shared<std::pair<Evaluation, ss_value>>(expression->evaluate(*scope), ss_value{});
-            auto& [result, value] = *owner;
-            value = {sizeof(ss_value), result.scalar ? 1 : 0, to_c(result.missing), result.column.view().handle()};
-            return loans().lend(&value, owner);
+            auto owner = std::make_shared<LentValue>(*expression, *scope);
+            const ss_value* const value = &owner->value;
+            return loans().lend(value, std::move(owner));
         });
     };
 }

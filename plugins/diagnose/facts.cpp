@@ -12,6 +12,8 @@ constexpr std::string_view busy_prefix = "busy_";
 constexpr std::string_view waiting_prefix = "waiting_";
 constexpr std::string_view repeats_prefix = "repeats_";
 
+bool is_found(const Operand& operand) { return operand.column || operand.scalar; }
+
 } // namespace
 
 std::string format_figure(double value, std::string_view format) {
@@ -45,6 +47,7 @@ Facts::Facts(const Context& context, const RuleBook& book)
         }
     }
     derive_totals();
+    columns_.clear(); // a term for a resource may have asked for a total too early
 }
 
 void Facts::derive_totals() {
@@ -81,18 +84,20 @@ Operand Facts::find(std::string_view name) {
 }
 
 Operand Facts::find_or_absent(std::string_view name) {
-    const Operand found = find_column(name);
-    if (found.column || found.scalar) {
-        return found;
+    auto known = columns_.find(name);
+    if (known == columns_.end()) {
+        const Operand found = find_column(name);
+        known = columns_.insert_or_assign(std::string(name), found).first;
     }
-    lacking_.emplace(name);
-    return absent_number;
+    return is_found(known->second) ? known->second : Operand(absent_number);
 }
 
 std::string Facts::missing(const Formula& formula) {
     FormulaScope strict(book_->user_terms(), quantities_.rows(), [this](std::string_view name) {
         const Operand found = find(name);
-        return lacking_.contains(name) && !book_->terms().contains(name) ? Operand() : found;
+        const auto column = columns_.find(name);
+        return column != columns_.end() && !is_found(column->second) && !book_->terms().contains(name) ? Operand()
+                                                                                                       : found;
     });
     return std::string(strict.evaluate(formula).missing());
 }

@@ -7,8 +7,6 @@
 
 #include <stallscope/context.hpp>
 
-#include <set>
-
 namespace stallscope::diagnose {
 
 /// A name is a term, a sum, a figure derived here, or a column of `quantities`, `counters` or `launches`, in that
@@ -64,7 +62,7 @@ private:
     std::vector<Busy> resources_;
     std::vector<Wait> waits_;
     Rows derived_{"derived"};
-    std::set<std::string, std::less<>> lacking_;
+    TextMap<Operand> columns_; ///< each name that was asked for and is no term, found or not
     FormulaScope scope_;
     InstructionFacts instructions_;
     const Rule* rule_ = nullptr;

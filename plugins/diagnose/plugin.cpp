@@ -5,32 +5,12 @@
 #include "listings.hpp"
 #include "source_texts.hpp"
 
+#include <stallscope/internal/made_once.hpp>
 #include <stallscope/plugin.hpp>
 #include <stallscope/suggest.hpp>
 
-#include <map>
-#include <mutex>
-
 namespace stallscope::diagnose {
 namespace {
-
-/// Inputs share one book, unless the user adds files. The host keeps each content of a file at one address for good.
-std::shared_ptr<const RuleBook> shared_book(const std::vector<std::string>& paths) {
-    static std::mutex mutex;
-    static auto& books =
-        *new std::map<std::vector<const char*>, std::shared_ptr<const RuleBook>>; // may outlive the host
-    std::vector<const char*> contents;
-    contents.reserve(paths.size());
-    for (const std::string& path : paths) {
-        contents.push_back(load_yaml(path).at(0).key().data());
-    }
-    const std::lock_guard lock(mutex);
-    std::shared_ptr<const RuleBook>& book = books[contents];
-    if (!book) {
-        book = std::make_shared<const RuleBook>(paths, std::vector<std::string>());
-    }
-    return book;
-}
 
 /// The bundled rules, then the words and constants of the machine that `quantities` names, then the user's files.
 std::shared_ptr<const RuleBook> load_rules(const Context& context) {
@@ -46,7 +26,11 @@ std::shared_ptr<const RuleBook> load_rules(const Context& context) {
                              [](const std::string& path) { return base_name(path) == "machine.yaml"; });
     }
     const std::vector<std::string> users = context.option("rules").strings();
-    return users.empty() ? shared_book(bundled) : std::make_shared<const RuleBook>(bundled, users);
+    std::vector<Node> files;
+    std::ranges::transform(bundled, std::back_inserter(files), load_yaml);
+    files.emplace_back(); // a file counts differently as the user's
+    std::ranges::transform(users, std::back_inserter(files), load_yaml);
+    return made_once(files, [&] { return RuleBook(bundled, users); });
 }
 
 /// A bundled rule may well lack its counters. For a user's own, a typing mistake is as likely.

@@ -31,7 +31,10 @@ std::optional<Marker> marker_of(std::string_view line) {
     return std::nullopt;
 }
 
-std::string_view first_word(std::string_view text) { return text.substr(0, text.find_first_of(" \t")); }
+std::string_view first_word(std::string_view text) {
+    const std::string_view before_space = text.substr(0, text.find(' '));
+    return before_space.substr(0, before_space.find('\t'));
+}
 
 /// Empty if the line starts with none.
 std::string_view label_of(std::string_view line) {

@@ -6,7 +6,6 @@ add_library(sass STATIC
   sass/opcodes.cpp sass/decode.cpp sass/notation.cpp sass/program.cpp sass/facts.cpp sass/roles.cpp
   sass/arithmetic_idioms.cpp sass/structural_idioms.cpp sass/machine.cpp sass/operations.cpp sass/flow.cpp
   sass/trips.cpp sass/accesses.cpp sass/tally.cpp sass/rehearsal.cpp)
-set_target_properties(sass PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 bundled_plugin(ncu readers
   SOURCES ncu.cpp profile.cpp metric_names.cpp code.cpp source_files.cpp

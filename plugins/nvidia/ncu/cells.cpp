@@ -5,15 +5,24 @@ namespace {
 
 /// The figure of "12 (8; 4)", "12 {2}" or "(!) 12".
 std::string_view without_instances(std::string_view cell) {
-    cell.remove_prefix(cell.starts_with("(!)") ? 3 : 0);
-    return trim(cell.substr(0, cell.find_first_of("({")));
+    cell.remove_prefix(cell.starts_with('(') && cell.starts_with("(!)") ? 3 : 0);
+    return trim({cell.begin(), std::find_if(cell.begin(), cell.end(), [](char c) { return c == '(' || c == '{'; })});
 }
 
 /// Without `--print-units`, a raw page prints its fractions as C's "%f" does, beside figures in the user's locale.
 bool ignores_locale(std::string_view figure) {
     constexpr std::size_t decimals = 6;
-    return figure.size() > decimals + 1 && figure.find_first_not_of("-0123456789") == figure.size() - decimals - 1 &&
-           figure.find_last_not_of("0123456789") == figure.size() - decimals - 1 && contains(figure, ".");
+    if (figure.size() <= decimals + 1) {
+        return false;
+    }
+    const auto* const mark = figure.end() - decimals - 1;
+    return *mark == '.' && std::all_of(mark + 1, figure.end(), is_digit) &&
+           std::all_of(figure.begin(), mark, [](char c) { return is_digit(c) || c == '-'; });
+}
+
+bool begins_as_metric(std::string_view heading) {
+    const auto* const end = std::find_if(heading.begin(), heading.end(), [](char c) { return c == '_' || c == ' '; });
+    return heading.end() - end > 2 && end[0] == '_' && end[1] == '_';
 }
 
 /// The names in ` "domain:name:none:none:none:none:none:none"  "…" `, after `leading` fields of each.
@@ -111,7 +120,7 @@ std::vector<std::int64_t> integers_in(std::string_view text) {
 }
 
 Heading::Heading(std::string_view cell) : name(cell) {
-    const std::size_t open = cell.rfind(" [");
+    const std::size_t open = cell.find(']') != std::string_view::npos ? cell.rfind(" [") : std::string_view::npos;
     if (const std::size_t close = cell.find(']', open); close != std::string_view::npos) {
         name = cell.substr(0, open);
         unit = cell.substr(open + 2, close - open - 2);
@@ -119,10 +128,16 @@ Heading::Heading(std::string_view cell) : name(cell) {
 }
 
 LaunchColumns::LaunchColumns(const CsvRow& header) {
+    std::vector<std::size_t> candidates; // among a thousand metrics
+    for (std::size_t column = 0; column < header.size(); ++column) {
+        if (const std::string_view cell = header.cells[column];
+            !begins_as_metric(cell) || equal_ignoring_case(Heading(cell).name, device_name_metric)) {
+            candidates.push_back(column);
+        }
+    }
     const auto first_where = [&](const auto& test) {
-        const auto found = std::find_if(header.cells.begin(), header.cells.end(), test);
-        return found == header.cells.end() ? CsvReader::missing
-                                           : all_.emplace_back(static_cast<std::size_t>(found - header.cells.begin()));
+        const auto found = std::ranges::find_if(candidates, [&](std::size_t column) { return test(header[column]); });
+        return found == candidates.end() ? CsvReader::missing : all_.emplace_back(*found);
     };
     const auto named = [&](std::initializer_list<std::string_view> names) {
         std::size_t column = CsvReader::missing;

@@ -48,7 +48,8 @@ std::string_view unit_of_metric(std::string_view name) {
 
 std::string in_own_case(std::string_view metric) {
     const std::string_view head = metric.substr(0, metric.find("__"));
-    const std::string_view unit = head.substr(head.find_last_of(".:") + 1);
+    const std::string_view unit(
+        std::find_if(head.rbegin(), head.rend(), [](char c) { return c == '.' || c == ':'; }).base(), head.end());
     const bool is_changed = head.size() < metric.size()
                                 ? std::ranges::any_of(
                                       unit, [](char c) { return c != to_lower(c); })

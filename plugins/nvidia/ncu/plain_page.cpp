@@ -348,6 +348,9 @@ bool is_plain_heading(std::string_view line) {
     if (line == nvtx_heading || (line.starts_with("Device ") && contains(line, ", CC "))) {
         return true;
     }
+    if (!contains(line, ", Context ") && !contains(line, "nvocation")) { // quick, for a long row of CSV
+        return false;
+    }
     const std::size_t start = facts_start(line);
     const std::string_view facts = start == none ? "" : line.substr(start);
     return contains(facts, "nvocation") ||

@@ -6,6 +6,8 @@
 #include <stallscope/suggest.hpp>
 #include <stallscope/trust.hpp>
 
+#include <numeric>
+
 namespace stallscope::ncu {
 namespace {
 
@@ -87,9 +89,11 @@ Profile::Profile(Context& context)
                              {"block", Type::text},
                              {"process", Type::text},
                              {"stream", Type::int64, "id"}}),
-      counters_("counters", {{"launch", Type::int64}}),
       opcodes_("opcodes", {{"launch", Type::int64}, {"opcode", Type::text}, {"inst_executed", Type::int64}}),
       code_(context) {
+    constexpr std::size_t usual_counters = 1024;
+    positions_.reserve(usual_counters);
+    known_.reserve(usual_counters);
     launches_.describe("within", "nvtx");
     if (const Node id = context.option("id")) {
         wanted_id_ = id.integer();
@@ -100,8 +104,7 @@ std::size_t Profile::counter(std::string_view name, std::string_view unit) {
     auto found = positions_.find(name);
     if (found == positions_.end()) {
         found = positions_.emplace(name, known_.size()).first;
-        const std::string column = name == "launch" ? "launch_metric" : std::string(name); // that one is the key
-        known_.push_back({{column, Type::real, std::string(unit.empty() ? unit_of_metric(name) : unit), "measured"}});
+        known_.push_back({found->first, std::string(unit.empty() ? unit_of_metric(name) : unit)});
     }
     return found->second;
 }
@@ -135,7 +138,7 @@ void Profile::add(Launch launch) {
     }
     complete(launch);
     add_launch_row(number, launch);
-    counters_[0].push(number);
+    unflushed_numbers_.push_back(static_cast<std::int64_t>(number));
     for (const auto& [opcode, count] : launch.opcodes) {
         opcodes_.add(number, opcode, count);
     }
@@ -229,45 +232,57 @@ void Profile::warn_of_doubts(const std::string& path) const {
     }
 }
 
-void Profile::move_counters_to_columns() {
-    // A few cache lines of each launch; a few launches are not worth waking other threads for.
-    const std::size_t counters_per_task = unflushed_.size() < 16 ? known_.size() + 1 : 32;
+/// Lends the host one block of cells: a builder for each of a thousand columns would be most of a small input's cost.
+void Profile::append_counters() {
+    const std::size_t rows = unflushed_.size();
     const auto figure = [](const Launch& launch, std::size_t position) {
         return std::isfinite(launch.get(position)) ? launch.get(position) : absent_number;
     };
     for (std::size_t position = 0; position < known_.size(); ++position) {
         const auto has_figure = [&](const Launch& launch) { return !std::isnan(figure(launch, position)); };
-        if (Counter& counter = known_[position];
-            counter.cells == nullptr && std::ranges::any_of(unflushed_, has_figure)) {
-            counter.cells = &counters_.column(counter.field).cells<double>();
+        if (!known_[position].has_column && std::ranges::any_of(unflushed_, has_figure)) {
+            known_[position].has_column = true;
+            columns_.push_back(position);
         }
     }
-    const auto move_some = [&](std::size_t task) {
-        std::vector<std::pair<std::size_t, double*>> columns;
-        const std::size_t end = std::min(known_.size(), (task + 1) * counters_per_task);
-        for (std::size_t position = task * counters_per_task; position < end; ++position) {
-            if (std::vector<double>* cells = known_[position].cells) {
-                cells->resize(unflushed_.size());
-                columns.emplace_back(position, cells->data());
+    cells_.resize(rows * columns_.size());
+    constexpr std::size_t rows_at_once = 8; // a cache line of each column
+    for (std::size_t first = 0; first < rows; first += rows_at_once) {
+        for (std::size_t at = 0; at < columns_.size(); ++at) {
+            for (std::size_t row = first; row < std::min(rows, first + rows_at_once); ++row) {
+                cells_[(at * rows) + row] = figure(unflushed_[row], columns_[at]);
             }
         }
-        for (const Launch& launch : unflushed_) {
-            for (auto& [position, cell] : columns) {
-                *cell++ = figure(launch, position);
-            }
-        }
-    };
-    context_->parallel_for((known_.size() + counters_per_task - 1) / counters_per_task, move_some);
+    }
+    using detail::to_c;
+    std::vector<ss_column> columns{
+        {sizeof(ss_column), SS_INT64, to_c("launch"), {}, {}, rows, unflushed_numbers_.data(), nullptr, 0}};
+    columns.reserve(columns_.size() + 1);
+    for (std::size_t at = 0; at < columns_.size(); ++at) {
+        const Counter& counter = known_[columns_[at]];
+        const std::string_view name = counter.name == "launch" ? "launch_metric" : counter.name; // that one is the key
+        columns.push_back({sizeof(ss_column), SS_DOUBLE, to_c(name), to_c(counter.unit), to_c("measured"), rows,
+                           &cells_[at * rows], nullptr, 0});
+    }
+    std::vector<const ss_column*> handles(columns.size());
+    std::iota(handles.begin(), handles.end(), columns.data());
+    const ss_table table{sizeof table,  static_cast<std::uint32_t>(handles.size()), to_c("counters"), {}, rows,
+                         handles.data()};
+    context_->append(Table(&table));
     unflushed_.clear();
+    unflushed_numbers_.clear();
 }
 
 void Profile::flush() {
-    move_counters_to_columns();
-    for (Rows* rows : {&launches_, &counters_, &opcodes_}) {
-        if (rows->size() != 0) {
-            context_->append(*rows);
-            rows->clear();
-        }
+    if (unflushed_.empty()) {
+        return;
+    }
+    context_->append(launches_);
+    launches_.clear();
+    append_counters();
+    if (opcodes_.size() != 0) {
+        context_->append(opcodes_);
+        opcodes_.clear();
     }
 }
 

@@ -65,8 +65,9 @@ public:
 
 private:
     struct Counter {
-        Field field;
-        std::vector<double>* cells = nullptr; ///< from its first value on, so that text metrics get no column
+        std::string_view name; ///< its key in `positions_`
+        std::string unit;
+        bool has_column = false; ///< from its first value on, so that text metrics get none
     };
 
     /// The launches that one warning is about.
@@ -80,7 +81,7 @@ private:
     bool passes_filters(std::size_t number, const Launch& launch) const;
     void complete(Launch& launch);
     void add_launch_row(std::size_t number, const Launch& launch);
-    void move_counters_to_columns();
+    void append_counters();
     void flush();
     [[noreturn]] void refuse_filters(const std::string& path) const;
 
@@ -98,7 +99,9 @@ private:
     std::vector<Counter> known_;
     std::vector<Launch> unflushed_;
     Rows launches_;
-    Rows counters_;
+    std::vector<std::int64_t> unflushed_numbers_;
+    std::vector<std::size_t> columns_; ///< positions in `known_`, in the order in which they got a value
+    std::vector<double> cells_;        ///< the unflushed counters, column after column
     Rows opcodes_;
     CodeTables code_;
 };

@@ -24,13 +24,14 @@ public:
             const auto [parsed, is_new] = parsed_units.try_emplace(heading.unit.empty() ? units[column] : heading.unit);
             const Unit& unit = is_new ? parsed->second = printed_unit(parsed->first) : parsed->second;
             std::string name = has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
-            if (launch_.includes(column) || !contains(name, "_") || contains(name, " ") || is_category(name)) {
+            if (launch_.includes(column) || name.find('_') == std::string::npos ||
+                name.find(' ') != std::string::npos || is_category(name)) {
                 continue;
             }
             const std::size_t counter = file.profile.counter(name, unit.base);
             counter_count_ = std::max(counter_count_, counter + 1);
             opcodes_ = name == opcodes_metric ? column : opcodes_;
-            if (name.starts_with("gpu__time_duration") && unit.base.empty()) {
+            if (unit.base.empty() && name.starts_with("gpu__time_duration")) {
                 file.context.warn(file.place(header.line), "the export gives no units; taking times as nanoseconds "
                                                            "and sizes as bytes, as --print-units base prints them");
             }
@@ -89,7 +90,8 @@ private:
 
     /// These list the names of other metrics.
     static bool is_category(std::string_view name) {
-        return name.starts_with("breakdown:") || name.starts_with("group:");
+        return name.find(':') != std::string_view::npos &&
+               (name.starts_with("breakdown:") || name.starts_with("group:"));
     }
 
     TextFile* file_;

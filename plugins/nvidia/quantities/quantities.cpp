@@ -1,6 +1,8 @@
 #include "steps.hpp"
 
+#include <stallscope/internal/column_index.hpp>
 #include <stallscope/internal/formulas.hpp>
+#include <stallscope/internal/made_once.hpp>
 
 #include <set>
 
@@ -13,29 +15,25 @@ constexpr std::string_view tensor_rate_suffix = ".sum.per_cycle_elapsed";
 /// Counters with the two decimals that exports print, so that a report and its raw page give the same findings.
 class PrintedCounters {
 public:
-    explicit PrintedCounters(const Table& counters) {
-        for (const Column& column : counters.columns()) {
-            columns_.emplace(column.name(), column);
-        }
-    }
+    explicit PrintedCounters(const Table& counters) : columns_(counters) {}
 
     Operand find(std::string_view name) {
-        const auto found = columns_.find(name);
-        if (found == columns_.end()) {
+        const Column exact = columns_[name];
+        if (!exact) {
             return {};
         }
-        ColumnBuilder& printed = copies_.column({std::string(name)});
+        ColumnBuilder& printed = copies_.try_emplace(exact.handle(), Field{std::string(name)}).first->second;
         std::vector<double>& cells = printed.cells<double>();
-        cells.reserve(found->second.size());
-        for (std::size_t row = cells.size(); row < found->second.size(); ++row) {
-            cells.push_back(std::nearbyint(100 * found->second.number(row)) / 100);
+        cells.reserve(exact.size());
+        for (std::size_t row = cells.size(); row < exact.size(); ++row) {
+            cells.push_back(std::rint(100 * exact.number(row)) / 100);
         }
         return printed.view();
     }
 
 private:
-    std::unordered_map<std::string_view, Column> columns_;
-    Rows copies_{"printed"};
+    ColumnIndex columns_;
+    std::unordered_map<const ss_column*, ColumnBuilder> copies_;
 };
 
 /// One way through the tensor pipe, such as "op_hgmma_src_bf16_dst_fp32_sparsity_off".
@@ -50,10 +48,9 @@ std::vector<TensorPath> tensor_paths(const Table& counters) {
     std::vector<TensorPath> paths;
     for (const Column& rate : counters.columns()) {
         std::string_view name = rate.name();
-        const std::size_t source = name.find("src_");
-        if (name.starts_with(tensor_prefix) && name.ends_with(tensor_rate_suffix) && source != std::string_view::npos) {
+        if (name.starts_with(tensor_prefix) && name.ends_with(tensor_rate_suffix) && contains(name, "src_")) {
             name.remove_suffix(tensor_rate_suffix.size());
-            std::string_view input = name.substr(source + 4);
+            std::string_view input = name.substr(name.find("src_") + 4);
             input = input.substr(0, std::min(input.find("_dst_"), input.find("_sparsity_")));
             paths.push_back({std::string(input), !name.ends_with("_sparsity_on"), rate,
                              counters[std::string(name) + ".sum.peak_sustained"]});
@@ -159,12 +156,7 @@ void note_missing_counters(Context& context, const Node& config, FormulaScope& s
     }
 }
 
-} // namespace
-
-void add_quantities(Context& context) {
-    const Table counters = context.table("counters");
-    const std::size_t rows = counters.rows();
-    const Node config = context.config("nvidia", "quantities.yaml");
+TextMap<Formula> formulas_of(const Node& config) {
     TextMap<Formula> formulas;
     for (const Node term : config["terms"]) {
         formulas.emplace(term.key(), Formula(term));
@@ -174,10 +166,20 @@ void add_quantities(Context& context) {
             formulas.emplace(quantity.key(), Formula(quantity));
         }
     }
+    return formulas;
+}
+
+} // namespace
+
+void add_quantities(Context& context) {
+    const Table counters = context.table("counters");
+    const std::size_t rows = counters.rows();
+    const Node config = context.config("nvidia", "quantities.yaml");
+    const auto formulas = made_once({config}, [&] { return formulas_of(config); });
     const std::vector<TensorPath> paths = tensor_paths(counters);
     PrintedCounters printed(counters);
     ColumnBuilder path_share = busiest_path(counters, paths);
-    FormulaScope scope(formulas, rows, [&](std::string_view name) {
+    FormulaScope scope(*formulas, rows, [&](std::string_view name) {
         if (name == path_share.field().name) {
             return Operand(path_share.view());
         }
@@ -199,7 +201,7 @@ void add_quantities(Context& context) {
     }
     add_tensor_arithmetic(quantities, paths, scope, rows);
     note_missing_counters(context, config, scope, rows);
-    context.append(quantities);
+    context.append(std::move(quantities));
 }
 
 } // namespace stallscope::nvidia

@@ -2,8 +2,6 @@
 
 #include <stallscope/suggest.hpp>
 
-#include <map>
-
 namespace stallscope::topdown {
 namespace {
 
@@ -97,7 +95,7 @@ private:
     const std::vector<std::string>& groups_;
     Quantities& quantities_;
     TreeRows& rows_;
-    std::map<std::string_view, Series> evaluated_;
+    std::unordered_map<std::string_view, Series> evaluated_;
     std::vector<std::string> keys_{"node",         "figure",  "advice",   "ranked", "by",
                                    "label",        "detail",  "value",    "unit",   "basis",
                                    "assumed_when", "collect", "children", "when",   "advice_when"};

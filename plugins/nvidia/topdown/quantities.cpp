@@ -1,5 +1,6 @@
 #include "quantities.hpp"
 
+#include <stallscope/internal/made_once.hpp>
 #include <stallscope/suggest.hpp>
 
 namespace stallscope::topdown {
@@ -11,6 +12,17 @@ Expression compile(const std::string& source, const Node& place) {
     } catch (const Error& error) {
         place.fail(error.what());
     }
+}
+
+/// Each is one expression, or a list of the spellings to try.
+std::vector<Expression> compile_all(const Node& definitions) {
+    std::vector<Expression> compiled;
+    for (const Node definition : definitions) {
+        const std::vector<std::string> spellings = definition.strings();
+        compiled.push_back(
+            compile(spellings.size() == 1 ? spellings.front() : "COALESCE(" + join(spellings, ", ") + ")", definition));
+    }
+    return compiled;
 }
 
 /// What the `*` of a pattern stands for in a name. A pattern without one matches only itself.
@@ -37,17 +49,10 @@ bool is_ignored(const Node& patterns, std::string_view name) {
 } // namespace
 
 Quantities::Quantities(const Table& counters, const LaunchDevices& devices, const Node& definitions)
-    : rows_(counters.rows()), devices_(devices) {
-    for (const Column& column : counters.columns()) {
-        if (!column.is_text()) {
-            counters_.emplace(column.name(), column);
-        }
-    }
-    for (const Node definition : definitions) {
-        const std::vector<std::string> spellings = definition.strings();
-        const std::string source =
-            spellings.size() == 1 ? spellings.front() : "COALESCE(" + join(spellings, ", ") + ")";
-        named_[std::string(definition.key())] = evaluate(source, definition);
+    : rows_(counters.rows()), devices_(devices), counters_(counters) {
+    const auto compiled = made_once({definitions}, [&] { return compile_all(definitions); });
+    for (std::size_t at = 0; at < definitions.size(); ++at) {
+        named_[std::string(definitions.at(at).key())] = value_of((*compiled)[at]);
     }
 }
 
@@ -55,7 +60,8 @@ Series Quantities::evaluate(const Node& formula) {
     if (const auto found = named_.find(formula.text()); found != named_.end()) {
         return found->second;
     }
-    for (const std::string& name : compile(formula.string(), formula).names()) {
+    const Expression code = compile(formula.string(), formula);
+    for (const std::string& name : code.names()) {
         if (!name.starts_with('$') && !named_.contains(name)) {
             std::vector<std::string> known;
             for (const auto& [quantity, series] : named_) {
@@ -65,12 +71,12 @@ Series Quantities::evaluate(const Node& formula) {
             formula.fail("no quantity is named \"" + name + "\"" + suggestion(name, known));
         }
     }
-    return evaluate(formula.string(), formula);
+    return value_of(code);
 }
 
-Series Quantities::evaluate(const std::string& source, const Node& place) {
-    const Value& value = values_.emplace_back(
-        compile(source, place).evaluate(rows_, [&](std::string_view name) { return look_up(name).operand(); }));
+Series Quantities::value_of(const Expression& code) {
+    const Value& value =
+        values_.emplace_back(code.evaluate(rows_, [&](std::string_view name) { return look_up(name).operand(); }));
     return value.is_scalar() ? Series(value.number()) : Series(value.column());
 }
 
@@ -81,8 +87,8 @@ Series Quantities::look_up(std::string_view name) {
     if (name.starts_with('$')) {
         return named_[std::string(name)] = setting(name.substr(1));
     }
-    const auto counter = counters_.find(name);
-    return counter != counters_.end() ? Series(counter->second) : Series();
+    const Column counter = counters_[name];
+    return counter && !counter.is_text() ? Series(counter) : Series();
 }
 
 Series Quantities::setting(std::string_view name) {
@@ -117,10 +123,14 @@ Group::Group(const Node& definition, const Table& counters, const Quantities& qu
             add(member.key(), quantities[member.text()]);
         }
         const std::string_view text = pattern.is_map() ? std::string_view() : pattern.text();
-        const std::string_view start = text.substr(0, text.find('*'));
-        for (const Column& column : columns) {
-            if (const auto name = column.name().starts_with(start) ? match(text, column.name()) : std::nullopt) {
-                add(*name, Series(column));
+        const std::size_t last_fixed = std::min(text.find('*'), text.size()) - 1;
+        for (auto column = columns.begin(); !text.empty() && column != columns.end(); ++column) {
+            // Most counters begin alike, so the quickest test is of the last letter before the star.
+            const std::string_view full = column->name();
+            if (text.front() == '*' || (last_fixed < full.size() && full[last_fixed] == text[last_fixed])) {
+                if (const auto name = match(text, full)) {
+                    add(*name, Series(*column));
+                }
             }
         }
         if (!spelling.empty()) {

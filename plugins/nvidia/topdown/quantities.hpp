@@ -4,6 +4,7 @@
 #include "devices.hpp"
 
 #include <stallscope/expression.hpp>
+#include <stallscope/internal/column_index.hpp>
 
 #include <deque>
 
@@ -35,12 +36,12 @@ public:
     Series operator[](std::string_view name) const;
 
 private:
-    Series evaluate(const std::string& source, const Node& place);
+    Series value_of(const Expression& code);
     Series look_up(std::string_view name);
 
     std::size_t rows_;
     const LaunchDevices& devices_;
-    std::unordered_map<std::string_view, Column> counters_;
+    ColumnIndex counters_;
     TextMap<Series> named_;
     std::deque<Value> values_;
     std::deque<ColumnBuilder> settings_;

@@ -83,7 +83,7 @@ public:
         Gaps gaps;
         for (std::optional<Grower>& grower : growers) {
             gaps.add(grower->gaps());
-            context.append(grower->rows());
+            context.append(std::move(grower->rows()));
         }
         report_gaps(context, gaps, launches);
         context.show(View("tree", "stall-tree", "tree", "Stall tree").per_launch().headline().set("order", 20));

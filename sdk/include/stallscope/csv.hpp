@@ -70,6 +70,7 @@ private:
         char* const end = text_.data() + text_.size();
         const char separator = dialect_.separator;
         for (;; ++at) {
+            at = take_plainly_quoted(at, end, separator, row);
             while (*at == ' ') {
                 ++at;
             }
@@ -94,7 +95,7 @@ private:
     }
 
     /// Tests eight bytes at a time, which covers most cells in one step.
-    static char* next_quote_or_line_end(char* at, const char* end) {
+    [[gnu::always_inline]] static char* next_quote_or_line_end(char* at, const char* end) {
         constexpr std::uint64_t ones = 0x0101010101010101;
         const auto zero_bytes = [](std::uint64_t bytes) { return (bytes - ones) & ~bytes & (ones << 7U); };
         for (std::uint64_t bytes = 0; std::endian::native == std::endian::little && end - at >= 8; at += 8) {
@@ -105,6 +106,19 @@ private:
         }
         while (*at != '"' && *at != '\n' && at != end) {
             ++at;
+        }
+        return at;
+    }
+
+    /// The quick way through a run of cells such as `"12.5",`, which is all that some profilers write.
+    static char* take_plainly_quoted(char* at, const char* end, char separator, CsvRow& row) {
+        while (*at == '"') {
+            char* const close = next_quote_or_line_end(at + 1, end);
+            if (*close != '"' || close[1] != separator || is_space(at[1]) || is_space(close[-1])) {
+                break;
+            }
+            row.cells.emplace_back(at + 1, close - at - 1);
+            at = close + 2;
         }
         return at;
     }

@@ -3,6 +3,7 @@
 
 #include <stallscope/table.hpp>
 
+#include <forward_list>
 #include <functional>
 
 namespace stallscope {
@@ -83,7 +84,7 @@ private:
     };
     struct Bindings {
         const Lookup* lookup;
-        std::vector<std::unique_ptr<Scalar>> scalars;
+        std::forward_list<Scalar> scalars;
         std::exception_ptr failure;
     };
 
@@ -95,7 +96,7 @@ private:
             if (!operand.scalar) {
                 return operand.column ? operand.column.handle() : nullptr;
             }
-            Scalar& scalar = *bindings.scalars.emplace_back(std::make_unique<Scalar>());
+            Scalar& scalar = bindings.scalars.emplace_front();
             scalar = {*operand.scalar, {sizeof(ss_column), SS_DOUBLE, name, {}, {}, 1, &scalar.value, nullptr, 0}};
             return &scalar.column;
         } catch (...) {

@@ -102,6 +102,8 @@ public:
         throw InputError(place(), key().empty() ? message : std::string(key()) + ": " + message);
     }
 
+    const ss_node* handle() const { return node_; }
+
     struct Iterator {
         const ss_node* const* at;
         Node operator*() const { return Node(*at); }

@@ -174,7 +174,7 @@ inline std::optional<std::int64_t> parse_integer(std::string_view text, Decimal 
 class DecimalGuess {
 public:
     void observe(std::string_view cell) {
-        if (cell.find_first_of(".,") == std::string_view::npos) {
+        if (std::none_of(cell.begin(), cell.end(), [](char c) { return c == '.' || c == ','; })) {
             return;
         }
         const bool point = parse_number(cell, Decimal::point).has_value();

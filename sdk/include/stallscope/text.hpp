@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -38,7 +39,13 @@ inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
                       [](char x, char y) { return to_lower(x) == to_lower(y); });
 }
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+inline bool contains(std::string_view text, std::string_view part) {
+    // `find` stops at every copy of the first character. `memmem` skips ahead, but first makes a table.
+    constexpr std::size_t long_text = 512;
+    return text.size() > long_text && part.size() > 2
+               ? ::memmem(text.data(), text.size(), part.data(), part.size()) != nullptr
+               : text.find(part) != std::string_view::npos;
+}
 
 /// Keeps empty pieces.
 inline std::vector<std::string_view> split(std::string_view text, char separator) {

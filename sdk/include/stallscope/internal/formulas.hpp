@@ -39,7 +39,7 @@ public:
         if (formula == named_->end()) {
             return outer_(name);
         }
-        const auto [entry, is_new] = values_.try_emplace(formula->first);
+        const auto [entry, is_new] = values_.try_emplace(&formula->second);
         std::optional<Value>& value = entry->second; // unlike the iterator, this survives a rehash
         if (is_new) {
             value = evaluate(formula->second);
@@ -66,7 +66,7 @@ private:
     const TextMap<Formula>* named_;
     std::size_t rows_;
     Expression::Lookup outer_;
-    TextMap<std::optional<Value>> values_; ///< empty while it is being evaluated
+    std::unordered_map<const Formula*, std::optional<Value>> values_; ///< empty while it is being evaluated
     int depth_ = 0;
 };
 
