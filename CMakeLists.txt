@@ -12,7 +12,7 @@ endif()
 # It compiles a seventh quicker than -O3, and the loops over columns are still vectorised.
 string(REPLACE -O3 "-O2 -ftree-vectorize" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 # Most of a file's compile time goes on headers and their templates, so a plugin's files are compiled as one.
-if(NOT DEFINED CMAKE_UNITY_BUILD AND CMAKE_BUILD_TYPE MATCHES "^(Release|Sanitize)$")
+if(NOT DEFINED CMAKE_UNITY_BUILD AND CMAKE_BUILD_TYPE MATCHES "^(Release|Sanitize|Races)$")
   set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
@@ -28,19 +28,24 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # In a unity build GCC takes each source file for a header, which may not use its anonymous namespace in a class.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
-# The build type Sanitize needs clang. It also serves for fuzzing.
+# The build types Sanitize and Races need clang. The first also serves for fuzzing.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
   set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
-  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${sanitizers})
-  add_link_options(${sanitizers})
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+elseif(CMAKE_BUILD_TYPE STREQUAL Races) # its few tests take less time than optimising would
+  set(sanitizers -fsanitize=thread)
+  add_compile_options(-O0 -gline-tables-only)
 endif()
+add_compile_options(${sanitizers})
+add_link_options(${sanitizers})
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without this, it caches nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem iostreams json)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS iostreams json)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -55,6 +60,7 @@ install(DIRECTORY docs DESTINATION share/doc/stallscope)
 install(FILES README.md DESTINATION share/doc/stallscope)
 
 add_subdirectory(sdk)
+include(framework/quick_build.cmake)
 add_subdirectory(framework)
 add_subdirectory(plugins)
 include(framework/packaging.cmake)

@@ -5,18 +5,21 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(framework STATIC ${sources})
-# The Python module links it too.
-set_target_properties(framework PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+as_part_of_library(framework) # the Python module links it too
 target_include_directories(framework PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(framework
   PUBLIC stallscope::sdk fmt::fmt
-  PRIVATE Boost::filesystem Boost::iostreams Boost::json yaml-cpp::yaml-cpp Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Boost::iostreams Boost::json yaml-cpp::yaml-cpp Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(io/locations.cpp PROPERTIES COMPILE_DEFINITIONS
   "STALLSCOPE_VERSION=\"${PROJECT_VERSION}\";STALLSCOPE_PLUGIN_DIR=\"${STALLSCOPE_PLUGIN_DIR}\";STALLSCOPE_DATA_DIR=\"${STALLSCOPE_DATA_DIR}\"")
 
 add_executable(stallscope main.cpp)
 target_link_libraries(stallscope PRIVATE framework)
+if(NOT sanitizers) # they bring their own allocator
+  find_package(mimalloc CONFIG REQUIRED)
+  target_sources(stallscope PRIVATE allocator.cpp)
+  target_link_libraries(stallscope PRIVATE mimalloc)
+endif()
 set_target_properties(stallscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS stallscope RUNTIME DESTINATION bin)
 

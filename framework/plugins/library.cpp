@@ -2,11 +2,12 @@
 
 #include "plugins/services.hpp"
 
-#include <boost/dll/shared_library.hpp>
+#include <stallscope/text.hpp>
+
 #include <fmt/core.h>
 
-#include <cstring>
-#include <list>
+#include <dlfcn.h>
+#include <filesystem>
 #include <map>
 #include <mutex>
 #include <span>
@@ -16,28 +17,17 @@ namespace {
 
 constexpr const char* entry_name = "stallscope_library";
 
-const boost::dll::shared_library& open(const std::string& path) {
+const ss_library* start(const std::string& path, const std::string& absolute_path) {
     // Never unloaded: a library's thread-local objects may outlive any scope of ours.
-    static auto& libraries = *new std::list<boost::dll::shared_library>;
-    using namespace boost::dll::load_mode;
-    try {
-        return libraries.emplace_back(boost::filesystem::absolute(path), rtld_now | rtld_local);
-    } catch (const std::exception& error) {
-        // Boost wraps the loader's own words in its own.
-        std::string_view reason = error.what();
-        if (const std::size_t start = reason.find(".so: "); start != std::string_view::npos) {
-            reason = reason.substr(0, reason.rfind("): ")).substr(start + std::strlen(".so: "));
-        }
-        throw InputError(path, fmt::format("cannot load this as a plugin: {}", reason));
+    void* const library = ::dlopen(absolute_path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) {
+        throw InputError(path, "cannot load this as a plugin: " + replace_all(::dlerror(), absolute_path + ": ", ""));
     }
-}
-
-const ss_library* start(const std::string& path) {
-    const boost::dll::shared_library& library = open(path);
-    if (!library.has(entry_name)) {
+    auto* const entry = reinterpret_cast<decltype(&stallscope_library)>(::dlsym(library, entry_name));
+    if (entry == nullptr) {
         throw InputError(path, fmt::format("not a stallscope plugin: it does not export {}", entry_name));
     }
-    const ss_library* exported = library.get<decltype(stallscope_library)>(entry_name)(&services());
+    const ss_library* exported = entry(&services());
     if (exported == nullptr) {
         throw Error(SS_FAULT, path, "the plugin library failed to start");
     }
@@ -52,11 +42,12 @@ const ss_library* start(const std::string& path) {
 /// A library is started once, however many engines use it.
 const ss_library* started(const std::string& path) {
     static std::mutex mutex;
-    static std::map<boost::filesystem::path, const ss_library*> by_path;
+    static std::map<std::string, const ss_library*> by_path;
     const std::lock_guard lock(mutex);
-    const ss_library*& exported = by_path[boost::filesystem::absolute(path)];
+    const std::string absolute_path = std::filesystem::absolute(path);
+    const ss_library*& exported = by_path[absolute_path];
     if (exported == nullptr) {
-        exported = start(path);
+        exported = start(path, absolute_path);
     }
     return exported;
 }

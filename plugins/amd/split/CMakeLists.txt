@@ -2,7 +2,7 @@ pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 
 bundled_plugin(amd-split readers
   SOURCES plugin.cpp shorthand.cpp split.cpp yaml.cpp
-  LIBRARIES PkgConfig::NETTLE Boost::filesystem)
+  LIBRARIES PkgConfig::NETTLE)
 
 # The built-in panels are split by the program itself, into its plugin folder, which is on the configuration path.
 set(unified ${PROJECT_SOURCE_DIR}/configs/amd/panels/unified.yaml)

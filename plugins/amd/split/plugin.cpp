@@ -5,17 +5,16 @@
 #include <stallscope/output.hpp>
 #include <stallscope/plugin.hpp>
 
-#include <boost/filesystem/directory.hpp>
-#include <boost/filesystem/operations.hpp>
 #include <fmt/core.h>
 #include <nettle/sha2.h>
 
+#include <filesystem>
 #include <set>
 
 namespace stallscope::amd_split {
 namespace {
 
-namespace fs = boost::filesystem;
+namespace fs = std::filesystem;
 
 /// Where things are, relative to the root. What has no path is not written.
 struct Tree {
@@ -54,7 +53,7 @@ std::string sha256(std::string_view bytes) {
 }
 
 bool is_file(const fs::path& path) {
-    boost::system::error_code ignored;
+    std::error_code ignored;
     return fs::is_regular_file(path, ignored);
 }
 
@@ -177,7 +176,7 @@ private:
         std::set<std::string> found;
         for (const std::string_view architecture : architectures) {
             const std::string folder = fmt::format("{}{}/", tree_.panels, architecture);
-            boost::system::error_code absent_folder;
+            std::error_code absent_folder;
             for (const auto& entry : fs::directory_iterator(locate(folder), absent_folder)) {
                 const std::string path = folder + entry.path().filename().string();
                 const bool made =

@@ -3,7 +3,6 @@ add_library(diff_statistics STATIC
   estimate.cpp sample.cpp contrast.cpp kernel_name.cpp matching.cpp timing.cpp capture.cpp gate.cpp series.cpp
   history.cpp)
 target_link_libraries(diff_statistics PUBLIC stallscope::sdk Boost::headers fmt::fmt)
-set_target_properties(diff_statistics PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 bundled_plugin(diff analyzers
   SOURCES plugins.cpp run.cpp figures.cpp explanation.cpp outcome.cpp comparison.cpp diff_tables.cpp diff_verdict.cpp

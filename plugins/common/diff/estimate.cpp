@@ -17,7 +17,9 @@ double student_critical(double freedom, double risk) {
     }
     const auto [found, added] = known.try_emplace({freedom, risk});
     if (added) {
-        found->second = boost::math::quantile(boost::math::complement(boost::math::students_t(freedom), risk));
+        using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+        const boost::math::students_t_distribution<double, InDoubles> student(freedom);
+        found->second = boost::math::quantile(boost::math::complement(student, risk));
     }
     return found->second;
 }

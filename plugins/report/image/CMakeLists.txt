@@ -3,8 +3,6 @@ pkg_check_modules(PANGOCAIRO REQUIRED IMPORTED_TARGET pangocairo)
 # Two libraries share the graphs, so that writing DOT does not load Cairo and Pango.
 add_library(image_graphs STATIC flow_graph.cpp scene.cpp tree_graph.cpp)
 target_link_libraries(image_graphs PUBLIC report_shared)
-set_target_properties(image_graphs PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 bundled_plugin(dot reporters SOURCES dot.cpp LIBRARIES image_graphs)
 bundled_plugin(image reporters

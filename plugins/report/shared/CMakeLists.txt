@@ -2,5 +2,3 @@
 add_library(report_shared STATIC figures.cpp names.cpp spans.cpp thinning.cpp views.cpp)
 target_include_directories(report_shared PUBLIC ..)
 target_link_libraries(report_shared PUBLIC stallscope::sdk fmt::fmt)
-set_target_properties(report_shared PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
