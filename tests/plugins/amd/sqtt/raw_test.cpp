@@ -10,8 +10,6 @@ namespace {
 
 using enum Gfx9Stream::Op;
 
-constexpr std::uint64_t base = 0x7f1200000000;
-
 /// Instructions of 4 bytes each, from 0x100.
 std::string address_table(std::initializer_list<const char*> code) {
     std::string table = "vaddr\tsize\tinstruction\n";
@@ -32,21 +30,6 @@ Results decode(const std::string& stream, const std::string& listing, const Argu
 
 std::string timed_records(const Results& results) {
     return cells(results.table("records"), {"instruction", "category", "time", "stall", "duration"});
-}
-
-/// Runs examples/sqtt/row_sum.s.
-Gfx9Stream row_sum(std::uint64_t waves, int trips, std::uint64_t start = base + 0x1600) {
-    Gfx9Stream stream(start);
-    for (std::uint64_t number = 0; number < waves; ++number) {
-        Gfx9Stream::Wave wave = stream.wave(number % 4, number / 4, 1000 + (60 * number));
-        wave.idle(200).run({smem, smem, valu, valu}).wait(240);
-        for (int trip = 1; trip <= trips; ++trip) {
-            wave.run({flat, salu, salu, salu, salu}).wait(400 + (40 * ((number + 3 * trip) % 5)));
-            wave.run({valu, trip < trips ? jump : next}).idle(trip < trips ? 16 : 0);
-        }
-        wave.stall(24).run({flat}).idle(300).end();
-    }
-    return stream;
 }
 
 std::string row_sum_assembly() { return read_whole(source_path("examples/sqtt/row_sum.s")); }
@@ -73,7 +56,7 @@ private:
 BOOST_AUTO_TEST_CASE(example_is_what_its_recipe_writes) {
     const std::string path = source_path("examples/sqtt/row_sum.att");
     Gfx9Stream stream = row_sum(16, 12);
-    stream.announce(1, base, 0x4000);
+    stream.announce(1, load_address, 0x4000);
     if (std::getenv("STALLSCOPE_REFRESH") != nullptr) {
         run_program({"tee", path}, stream.bytes());
     }
@@ -81,7 +64,7 @@ BOOST_AUTO_TEST_CASE(example_is_what_its_recipe_writes) {
 }
 
 BOOST_AUTO_TEST_CASE(gfx9_stalls_barriers_and_messages) {
-    Gfx9Stream stream(base + 0x100);
+    Gfx9Stream stream(load_address + 0x100);
     stream.wave(1, 2, 100).stall(12).run({valu, message}).wait(40).run({message}).wait(20).idle(8).end();
     const Results results =
         decode(stream.bytes(),
@@ -93,7 +76,7 @@ BOOST_AUTO_TEST_CASE(gfx9_stalls_barriers_and_messages) {
 }
 
 BOOST_AUTO_TEST_CASE(a_barrier_after_a_gap_starts_at_its_own_issue) {
-    Gfx9Stream stream(base + 0x100);
+    Gfx9Stream stream(load_address + 0x100);
     stream.wave(0, 0, 100).run({lds}).idle(4).run({message}).wait(68).end();
     const Results results =
         decode(stream.bytes(), address_table({"ds_write_b128 v0, v[2:5]", "s_barrier", "s_endpgm"}));
@@ -101,12 +84,12 @@ BOOST_AUTO_TEST_CASE(a_barrier_after_a_gap_starts_at_its_own_issue) {
 }
 
 BOOST_AUTO_TEST_CASE(gfx9_calls_traps_and_replays) {
-    Gfx9Stream stream(base + 0x100);
-    stream.announce(7, base, 0x1000);
+    Gfx9Stream stream(load_address + 0x100);
+    stream.announce(7, load_address, 0x1000);
     Gfx9Stream::Wave wave = stream.wave(0, 0, 0);
-    wave.run({setpc, valu}).arrive_at(base + 0x10c); // late
-    wave.run({trap, salu, valu, setpc}).arrive_at(base + 0x110);
-    wave.run({setpc}).arrive_at(base + 0x104).run({replay, flat}).end();
+    wave.run({setpc, valu}).arrive_at(load_address + 0x10c); // late
+    wave.run({trap, salu, valu, setpc}).arrive_at(load_address + 0x110);
+    wave.run({setpc}).arrive_at(load_address + 0x104).run({replay, flat}).end();
     const Results results =
         decode(stream.bytes(), address_table({"s_swappc_b64 s[30:31], s[4:5]", "global_store_dword v0, v1, s[0:1]",
                                               "s_endpgm", "v_mov_b32 v1, 0", "s_setpc_b64 s[30:31]"}));
@@ -190,7 +173,7 @@ BOOST_AUTO_TEST_CASE(lost_tokens_are_reported) {
 }
 
 BOOST_AUTO_TEST_CASE(a_listing_of_other_code_is_reported_and_explains_nothing) {
-    const std::string stream = row_sum(2, 3, base + 0x100).bytes();
+    const std::string stream = row_sum(2, 3, load_address + 0x100).bytes();
     const Results results =
         decode(stream, address_table({"s_load_dword s0, s[0:1], 0", "ds_read_b32 v0, v0", "s_endpgm"}));
     BOOST_TEST(results.says("2 of 2 waves do not match the listing. Wave 0: token 2 (SMEM) does not fit "
@@ -231,7 +214,7 @@ BOOST_AUTO_TEST_CASE(code_objects_are_disassembled, *needs_program("llvm-mc-22")
     BOOST_REQUIRE(run_program({"ld.lld-19", "-shared", "-Ttext=0x1600", scratch.path("k.o"), "-o", object}).status ==
                   0);
     Gfx9Stream stream = row_sum(2, 5);
-    stream.announce(3, base, 0x4000);
+    stream.announce(3, load_address, 0x4000);
     const std::string trace = scratch.write("9_1_shader_engine_0_1.att", stream.bytes());
     const std::string saved = scratch.write("k.txt", run_program({"llvm-objdump-22", "-d", "-l", object}).out);
     for (const Arguments& arguments :

@@ -111,4 +111,22 @@ template <class Rows> std::string cells(const Rows& rows, std::initializer_list<
     return text;
 }
 
+constexpr std::uint64_t load_address = 0x7f1200000000;
+
+/// Runs examples/sqtt/row_sum.s.
+inline Gfx9Stream row_sum(std::uint64_t waves, int trips, std::uint64_t start = load_address + 0x1600) {
+    using enum Gfx9Stream::Op;
+    Gfx9Stream stream(start);
+    for (std::uint64_t number = 0; number < waves; ++number) {
+        Gfx9Stream::Wave wave = stream.wave(number % 4, number / 4, 1000 + (60 * number));
+        wave.idle(200).run({smem, smem, valu, valu}).wait(240);
+        for (int trip = 1; trip <= trips; ++trip) {
+            wave.run({flat, salu, salu, salu, salu}).wait(400 + (40 * ((number + 3 * trip) % 5)));
+            wave.run({valu, trip < trips ? jump : next}).idle(trip < trips ? 16 : 0);
+        }
+        wave.stall(24).run({flat}).idle(300).end();
+    }
+    return stream;
+}
+
 } // namespace stallscope::test

@@ -1,0 +1,1 @@
+stallscope_test(parallel parallel_test.cpp)
