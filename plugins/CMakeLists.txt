@@ -5,7 +5,9 @@ add_custom_target(plugins)
 # The host opens a library only when it wants the plugin NAME, or looks through that kind's folder.
 function(bundled_plugin name kind)
   stallscope_add_plugin(${name} ${ARGN})
-  target_link_options(${name} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  # Few symbols and few segments make it quick to open.
+  target_link_options(${name} PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map,-z,noseparate-code)
   set_target_properties(${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${STALLSCOPE_PLUGIN_DIR}/${kind})
   install(TARGETS ${name} LIBRARY DESTINATION ${STALLSCOPE_PLUGIN_DIR}/${kind})

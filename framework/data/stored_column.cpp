@@ -44,24 +44,12 @@ void StoredColumn::describe(const Column& like) {
 
 void* StoredColumn::reserve(std::size_t rows) {
     const std::size_t cell = Column::cell_size(field_.type);
-    if (rows > capacity_) {
-        // A small block is copied when it grows, so it grows seldom. Room that is never written costs no memory.
-        constexpr std::size_t small_bytes = std::size_t{1} << 20U;
-        const std::size_t capacity =
-            std::max(rows, capacity_ * cell < small_bytes ? 4 * capacity_ : capacity_ + (capacity_ / 2));
-        void* const before = own_.release();
-        void* const grown = std::realloc(before, capacity * cell);
-        own_.reset(grown != nullptr ? grown : before);
-        if (grown == nullptr) {
-            throw std::bad_alloc();
-        }
-        capacity_ = capacity;
-    }
+    own_.reserve(std::max(rows, size_) * cell);
     if (given_) {
-        std::memcpy(own_.get(), given_.get(), size_ * cell);
+        std::memcpy(own_.data(), given_.get(), size_ * cell);
         given_.reset();
     }
-    return own_.get();
+    return own_.data();
 }
 
 void StoredColumn::append(const Column& cells, const std::shared_ptr<void>& owner) {
@@ -173,7 +161,7 @@ Column StoredColumn::view() {
              detail::to_c(field_.unit),
              detail::to_c(field_.basis),
              size_,
-             given_ ? given_.get() : own_.get(),
+             given_ ? given_.get() : own_.data(),
              dictionary_ ? dictionary_->words.data() : nullptr,
              dictionary_ ? dictionary_->words.size() : 0};
     return Column(&view_);

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <stallscope/rows.hpp>
+#include "data/growing_block.hpp"
 
-#include <cstdlib>
+#include <stallscope/rows.hpp>
 
 namespace stallscope::host {
 
 /// A column that the host owns and lends to plugins.
-///
-/// Its cells grow with `realloc`, which moves a large block's pages without copying them, so that a column never
-/// exists twice. Cells that a plugin gave away stay where they are until they must change.
+/// Cells that a plugin gave away stay where they are until they must change.
 class StoredColumn {
 public:
     explicit StoredColumn(Field field) : field_(std::move(field)) {}
@@ -34,9 +32,6 @@ public:
     Column view();
 
 private:
-    struct Free {
-        void operator()(void* block) const { std::free(block); }
-    };
     struct Dictionary {
         TextMap<std::int32_t> codes;
         std::vector<ss_text> words; ///< point into `codes`
@@ -50,8 +45,7 @@ private:
 
     Field field_;
     std::size_t size_ = 0;
-    std::size_t capacity_ = 0;
-    std::unique_ptr<void, Free> own_;
+    GrowingBlock own_;
     std::shared_ptr<const void> given_;
     std::unique_ptr<Dictionary> dictionary_;
     ss_column view_{};

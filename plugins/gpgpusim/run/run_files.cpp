@@ -91,20 +91,26 @@ bool is_code(const fs::path& path) {
 } // namespace
 
 FileKind kind_of_text(std::string_view text) {
-    const std::string head = "\n" + to_lower(text.substr(0, most_searched));
-    const auto has_any = [&](std::initializer_list<std::string_view> marks) {
-        return std::any_of(marks.begin(), marks.end(), [&](std::string_view mark) { return contains(head, mark); });
+    text = text.substr(0, most_searched);
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const auto any_line_starts = [&](std::initializer_list<std::string_view> marks) {
+        return std::ranges::any_of(lines, [&](std::string_view line) {
+            return std::ranges::any_of(
+                marks, [&](std::string_view mark) { return equal_ignoring_case(line.substr(0, mark.size()), mark); });
+        });
     };
-    if (has_any({"*** gpgpu-sim simulator version", "\naccel-sim [build", "\ngpu_sim_cycle ="})) {
+    const bool has_banner =
+        text.find('*') != std::string_view::npos && contains(to_lower(text), "*** gpgpu-sim simulator version");
+    if (has_banner || any_line_starts({"accel-sim [build", "gpu_sim_cycle ="})) {
         return FileKind::standard_output;
     }
-    if (has_any({"\nkernel line :", "\nkernel\tline\t:"})) {
+    if (any_line_starts({"kernel line :", "kernel\tline\t:"})) {
         return FileKind::statistics;
     }
-    if (has_any({"\nglobalcyclecount:", "\ncflog00:", "\nshdrctacount:", "\ndramnop:"})) {
+    if (any_line_starts({"globalcyclecount:", "cflog00:", "shdrctacount:", "dramnop:"})) {
         return FileKind::log;
     }
-    return has_any({"\n.version "}) && has_any({"\n.target sm_"}) ? FileKind::ptx : FileKind::unknown;
+    return any_line_starts({".version "}) && any_line_starts({".target sm_"}) ? FileKind::ptx : FileKind::unknown;
 }
 
 bool is_folder(const std::string& path) {

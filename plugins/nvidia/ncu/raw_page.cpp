@@ -132,21 +132,8 @@ public:
     }
 
     void finish() override {
-        std::vector<std::vector<Parsed>> parsed(chunks_.size());
-        file_->context.parallel_for(chunks_.size(), [&](std::size_t index) {
-            Chunk& gathered = chunks_[index];
-            CsvChunk chunk(std::move(gathered.text), {separator_, false}, 0);
-            for (CsvRow row; chunk.next(row);) {
-                row.line = gathered.line_numbers[row.line];
-                parsed[index].push_back(columns_->parse(row));
-            }
-        });
-        chunks_.clear();
-        for (auto& rows : parsed) {
-            for (Parsed& row : rows) {
-                columns_->add(std::move(row));
-            }
-        }
+        parse_gathered();
+        add_parsed();
     }
 
 private:
@@ -191,10 +178,38 @@ private:
         return true;
     }
 
+    /// Meanwhile, one thread adds the rows that were parsed before.
+    void parse_gathered() {
+        std::vector<std::vector<Parsed>> parsed(chunks_.size());
+        const std::size_t adding = parsed_.empty() ? 0 : 1;
+        file_->context.parallel_for(adding + chunks_.size(), [&](std::size_t task) {
+            if (task < adding) {
+                add_parsed();
+                return;
+            }
+            Chunk& gathered = chunks_[task - adding];
+            CsvChunk chunk(std::move(gathered.text), {separator_, false}, 0);
+            for (CsvRow row; chunk.next(row);) {
+                row.line = gathered.line_numbers[row.line];
+                parsed[task - adding].push_back(columns_->parse(row));
+            }
+        });
+        chunks_.clear();
+        parsed_ = std::move(parsed);
+    }
+
+    void add_parsed() {
+        for (std::vector<Parsed>& rows : std::exchange(parsed_, {})) {
+            for (Parsed& row : rows) {
+                columns_->add(std::move(row));
+            }
+        }
+    }
+
     void gather(const TextLine& line) {
         if (chunks_.empty() || chunks_.back().text.size() + line.text.size() >= chunk_bytes) {
             if (chunks_.size() >= chunks_at_once_ && (file_->numbers.is_settled() || observed_ >= most_observed)) {
-                finish();
+                parse_gathered();
             }
             chunks_.emplace_back().text.reserve(chunk_bytes);
         }
@@ -210,6 +225,7 @@ private:
     std::optional<MetricColumns> columns_; ///< from the first launch on
     std::size_t chunks_at_once_;
     std::vector<Chunk> chunks_;
+    std::vector<std::vector<Parsed>> parsed_;
     std::size_t observed_ = 0;
 };
 
