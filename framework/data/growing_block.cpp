@@ -9,7 +9,7 @@
 namespace stallscope::host {
 namespace {
 
-bool has_own_pages(std::size_t bytes) { return bytes >= std::size_t{1} << 17U; }
+bool has_own_pages(std::size_t bytes) { return bytes >= std::size_t{1} << 18U; }
 
 void* mapped_or_null(void* pages) { return pages != MAP_FAILED ? pages : nullptr; }
 

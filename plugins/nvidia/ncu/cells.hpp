@@ -17,7 +17,7 @@ public:
     bool is_settled() const { return guess_.decided().has_value(); }
 
     /// A cell's figure times 10^`power`, without the instances that may follow it. NaN if it has none.
-    double figure(std::string_view cell, int power = 0) const {
+    [[gnu::flatten]] double figure(std::string_view cell, int power = 0) const {
         double value = 0;
         return detail::read_short(cell, decimal_, power, value) ? value : unusual_figure(cell, power);
     }
@@ -25,7 +25,7 @@ public:
     std::vector<std::pair<std::string, double>> named_instances(std::string_view cell) const;
 
 private:
-    double unusual_figure(std::string_view cell, int power) const;
+    [[gnu::noinline]] double unusual_figure(std::string_view cell, int power) const;
 
     DecimalGuess guess_;
     bool has_scaled_point_ = false;

@@ -45,6 +45,7 @@ public:
 
     /// The position of a metric in `Launch::counters`. With no unit given, it follows from the name.
     std::size_t counter(std::string_view name, std::string_view unit = {});
+    std::string_view name_of(std::size_t counter) const { return known_[counter].name; }
     double value(const Launch& launch, std::string_view name) const;
 
     /// Takes the next launch.

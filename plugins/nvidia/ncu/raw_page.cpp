@@ -23,7 +23,7 @@ public:
             const Heading heading(header[column]);
             const auto [parsed, is_new] = parsed_units.try_emplace(heading.unit.empty() ? units[column] : heading.unit);
             const Unit& unit = is_new ? parsed->second = printed_unit(parsed->first) : parsed->second;
-            std::string name = has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
+            const std::string name = has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
             if (launch_.includes(column) || name.find('_') == std::string::npos ||
                 name.find(' ') != std::string::npos || is_category(name)) {
                 continue;
@@ -35,7 +35,8 @@ public:
                 file.context.warn(file.place(header.line), "the export gives no units; taking times as nanoseconds "
                                                            "and sizes as bytes, as --print-units base prints them");
             }
-            metrics_.push_back({column, counter, unit.power, !unit.base.empty(), std::move(name)});
+            metrics_.push_back({static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(counter), unit.power,
+                                !unit.base.empty(), file.profile.name_of(counter)});
         }
     }
 
@@ -63,7 +64,7 @@ public:
             } else if (tells_of_failure(metric.name, cell)) {
                 launch.failed = true;
             } else if (parsed.damage.empty() && is_damaged(cell, metric.name, metric.has_unit)) {
-                parsed.damage = metric.name + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
+                parsed.damage = std::string(metric.name) + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
             }
         }
         launch.opcodes = file_->numbers.named_instances(row[opcodes_]);
@@ -80,12 +81,13 @@ public:
     }
 
 private:
+    /// Small, so that a thousand stay in the processor's first cache.
     struct Metric {
-        std::size_t column;
-        std::size_t counter;
+        std::uint32_t column;
+        std::uint32_t counter;
         int power;
         bool has_unit;
-        std::string name;
+        std::string_view name;
     };
 
     /// These list the names of other metrics.
