@@ -124,9 +124,10 @@ int check_command(const Words& words, Registry& /*registry*/) {
     Request request = request_of(line);
     for (const std::string& path : std::span(line.positionals).subspan(1)) {
         request.pipeline = path;
-        engine_of(line).check(request);
+        const std::vector<Diagnostic> remarks = engine_of(line).check(request);
+        print_diagnostics(remarks, line.has("--quiet"));
         if (!line.has("--quiet")) {
-            print(printable(path) + ": ok\n");
+            print(printable(path) + (remarks.empty() ? ": ok\n" : ": ok, but see above\n"));
         }
     }
     return 0;

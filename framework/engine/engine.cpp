@@ -96,19 +96,22 @@ FoundInputs Engine::find_inputs(const Request& request) const {
     return {std::move(paths), std::move(remarks)};
 }
 
-void Engine::check(const Request& request) const {
+std::vector<Diagnostic> Engine::check(const Request& request) const {
+    std::vector<Diagnostic> remarks;
     call("check", request, [&](Call& own) {
         if (std::error_code ignored; std::filesystem::is_regular_file(request.pipeline, ignored) &&
                                      !looks_like_pipeline(load_yaml(request.pipeline))) {
             make_plan(stage_pipeline(own.registry, "rules"), {{"rules", {request.pipeline}}}, Mode::run, own.run);
-            return Analysis();
+        } else {
+            const Pipeline pipeline(request.pipeline, own.registry);
+            const Arguments arguments = own.settings.arguments_for(pipeline);
+            own.settings.refuse_untaken();
+            make_plan(pipeline, arguments, Mode::check, own.run);
         }
-        const Pipeline pipeline(request.pipeline, own.registry);
-        const Arguments arguments = own.settings.arguments_for(pipeline);
-        own.settings.refuse_untaken();
-        make_plan(pipeline, arguments, Mode::check, own.run);
+        remarks = own.run.remarks_on_steps.all();
         return Analysis();
     });
+    return remarks;
 }
 
 } // namespace stallscope::host

@@ -27,8 +27,8 @@ public:
     Result trend(const Request& request) const;
     /// The inputs that `analyze` would read: each folder is replaced by those in it.
     FoundInputs find_inputs(const Request& request) const;
-    /// Validates `request.pipeline`, which may also be a rule file, and opens no input.
-    void check(const Request& request) const;
+    /// Validates `request.pipeline`, which may also be a rule file, and opens no input. Returns its plugins' doubts.
+    std::vector<Diagnostic> check(const Request& request) const;
 
 private:
     template <class Work> Result call(std::string_view command, const Request& request, const Work& work) const;

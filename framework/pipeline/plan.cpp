@@ -264,6 +264,8 @@ Step default_step(const PluginInfo& plugin) {
 void try_out(const Step& step, Run& run) {
     Workspace nowhere{.run = &run};
     const Instance instance(step, nowhere);
+    const std::lock_guard lock(run.mutex);
+    run.remarks_on_steps.add_all(nowhere.dataset.diagnostics);
 }
 
 const PluginInfo& require_plugin(Registry& registry, std::string_view name, Kind kind, const std::string& place) {

@@ -25,6 +25,7 @@ struct Run {
     std::mutex mutex;                      ///< guards the members below
     std::vector<std::string> option_paths; ///< the values of the steps' options that are paths
     std::vector<std::string> tripped_gates;
+    Diagnostics remarks_on_steps;      ///< from trying out their options. Each input's instance makes them again.
     TextMap<std::string> config_lists; ///< by folder, as JSON: each input's plugins ask for the same
     ss_status status = SS_OK;          ///< the worst failure that let the run go on
 

@@ -3,6 +3,7 @@
 #include "evidence.hpp"
 #include "findings.hpp"
 #include "listings.hpp"
+#include "slips.hpp"
 #include "source_texts.hpp"
 
 #include <stallscope/internal/made_once.hpp>
@@ -34,7 +35,11 @@ std::shared_ptr<const RuleBook> load_rules(const Context& context) {
 }
 
 /// A bundled rule may well lack its counters. For a user's own, a typing mistake is as likely.
-void warn_of_skipped_rules(Context& context, const RuleBook& book, Facts& facts) {
+void warn_of_unknown_names(Context& context, const RuleBook& book, Facts& facts) {
+    if (book.users_formulas().empty()) {
+        return;
+    }
+    std::vector<std::string> told;
     for (const Rule& rule : book.rules()) {
         facts.focus(rule);
         std::string missing(rule.from_user ? facts.missing(rule.when) : "");
@@ -48,7 +53,11 @@ void warn_of_skipped_rules(Context& context, const RuleBook& book, Facts& facts)
         missing = in_sum.empty() ? missing : in_sum;
         context.warn(rule.when.node.place(), "rule \"" + rule.name + "\" was skipped: this input has no \"" + missing +
                                                  "\"" + suggestion(missing, known));
+        told.push_back(missing);
     }
+    std::vector<std::string> at_hand = facts.known_names();
+    std::ranges::move(facts.instructions().known_names(), std::back_inserter(at_hand));
+    warn_of_slips(context, book, at_hand, told);
 }
 
 /// For a gain that an analyzer priced by itself, and gave no range.
@@ -73,7 +82,10 @@ public:
     /// Refuses a user's faulty rules before any input is opened.
     explicit Diagnose(Context& context) {
         if (context.option("rules").size() != 0 || context.option("rule_folder").text() != "rules") {
-            load_rules(context);
+            const std::shared_ptr<const RuleBook> book = load_rules(context);
+            if (context.setting("command").text() == "check") {
+                warn_of_slips(context, *book);
+            }
         }
     }
 
@@ -87,7 +99,7 @@ public:
         findings.add_verdicts(facts);
         findings.add_suspects(context.table("suspects"), usual_uncertainty(facts));
         findings.add_lines(context.table("blame"));
-        warn_of_skipped_rules(context, book, facts);
+        warn_of_unknown_names(context, book, facts);
         findings.write(context);
         add_resources(context, facts);
         add_roofline(context, facts.quantities());

@@ -114,9 +114,52 @@ RuleBook::RuleBook(const std::vector<std::string>& bundled, const std::vector<st
     for (const std::string& path : bundled) {
         load(path, false);
     }
+    if (users.empty()) {
+        return;
+    }
+    for (const Formula* formula : formulas()) {
+        std::ranges::copy(formula->code.names(), std::inserter(bundled_names_, bundled_names_.end()));
+    }
+    for (const TextMap<Formula>* named : {&terms_, &instruction_terms_, &sums_}) {
+        std::ranges::for_each(*named, [&](const auto& entry) { bundled_names_.insert(entry.first); });
+    }
     for (const std::string& path : users) {
         load(path, true);
     }
+    std::ranges::copy_if(formulas(), std::back_inserter(users_formulas_), [&](const Formula* formula) {
+        return std::ranges::find(users, formula->node.file()) != users.end();
+    });
+    std::ranges::stable_sort(users_formulas_, {},
+                             [](const Formula* one) { return std::pair(one->node.file(), one->node.line()); });
+}
+
+std::vector<const Formula*> RuleBook::formulas() const {
+    std::vector<const Formula*> all;
+    const auto add_sentences = [&](const std::vector<Sentence>& sentences) {
+        for (const Sentence& sentence : sentences) {
+            all.push_back(sentence.when ? &*sentence.when : nullptr);
+            std::ranges::for_each(sentence.figures, [&](const auto& figure) { all.push_back(&figure.value); });
+        }
+    };
+    for (const TextMap<Formula>* named : {&terms_, &instruction_terms_, &sums_}) {
+        std::ranges::for_each(*named, [&](const auto& entry) { all.push_back(&entry.second); });
+    }
+    add_sentences(other_advice_);
+    for (const Rule& rule : rules_) {
+        all.push_back(&rule.when);
+        for (const auto* formula : {&rule.lifetime, &rule.warps, &rule.crowding, &rule.least_latency, &rule.least_time,
+                                    &rule.speedup, &rule.doubt, &rule.rough, &rule.from_code}) {
+            all.push_back(*formula ? &**formula : nullptr);
+        }
+        for (const auto* factors : {&rule.work, &rule.waits}) {
+            std::ranges::for_each(*factors, [&](const Factor& factor) { all.push_back(&factor.remaining); });
+        }
+        std::ranges::for_each(rule.blame, [&](const Blame& blame) { all.push_back(&blame.weight); });
+        add_sentences(rule.evidence);
+        add_sentences(rule.advice);
+    }
+    std::erase(all, nullptr);
+    return all;
 }
 
 Resource RuleBook::resource(std::string_view name) const {
@@ -153,6 +196,11 @@ void RuleBook::load(const std::string& path, bool from_user) {
     read_key(terms_, file["terms"]);
     if (from_user) {
         read_key(user_terms_, file["terms"]);
+        for (const char* section : {"terms", "instruction_terms", "sums"}) {
+            for (const Node definition : checked_map(file[section])) {
+                users_definitions_.push_back(definition);
+            }
+        }
     }
     read_key(instruction_terms_, file["instruction_terms"]);
     read_key(sums_, file["sums"]);
@@ -200,7 +248,12 @@ void RuleBook::load_rule(Node written, bool from_user) {
     const std::string name(written.key());
     const auto known = std::find_if(rules_.begin(), rules_.end(), [&](const Rule& rule) { return rule.name == name; });
     const bool is_new = known == rules_.end();
-    Rule& rule = is_new ? rules_.emplace_back(Rule{name, name, from_user, Formula(written.required("when"))}) : *known;
+    if (is_new && !written["when"]) {
+        std::vector<std::string> names;
+        std::ranges::transform(rules_, std::back_inserter(names), &Rule::name);
+        written.fail(R"("when" is missing, and there is no rule of this name to change)" + suggestion(name, names));
+    }
+    Rule& rule = is_new ? rules_.emplace_back(Rule{name, name, from_user, Formula(written["when"])}) : *known;
     if (!is_new && written["when"]) {
         rule.when = Formula(written["when"]);
         rule.from_user = from_user;

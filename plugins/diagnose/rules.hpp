@@ -3,6 +3,8 @@
 
 #include <stallscope/internal/formulas.hpp>
 
+#include <set>
+
 namespace stallscope::diagnose {
 
 /// Text with figures in it: "{1 - shared_efficiency:%} of the passes are repeats."
@@ -80,7 +82,14 @@ public:
     /// Whether a wait is a queue behind other warps, and so shrinks along with whatever delays them.
     bool is_queue(std::string_view wait) const;
 
+    /// What the bundled files define or read. Empty if the user has no files.
+    const std::set<std::string>& bundled_names() const { return bundled_names_; }
+    const std::vector<const Formula*>& users_formulas() const { return users_formulas_; }
+    /// The user's terms and sums.
+    const std::vector<Node>& users_definitions() const { return users_definitions_; }
+
 private:
+    std::vector<const Formula*> formulas() const;
     void load(const std::string& path, bool from_user);
     void load_resource(Node written);
     void load_rule(Node written, bool from_user);
@@ -94,6 +103,9 @@ private:
     std::vector<Rule> rules_;
     TextMap<Resource> resources_;
     std::vector<std::string> queues_;
+    std::set<std::string> bundled_names_;
+    std::vector<const Formula*> users_formulas_;
+    std::vector<Node> users_definitions_;
 };
 
 } // namespace stallscope::diagnose

@@ -2,6 +2,8 @@
 // under ThreadSanitizer. The inputs are the examples, repeated until they are split.
 #include "plugins/amd/sqtt/streams.hpp"
 
+#include <stallscope/text.hpp>
+
 namespace stallscope::test {
 namespace {
 

@@ -27,6 +27,13 @@ def test_reports_are_the_command_lines(examples, command_line, tmp_path):
     assert "bank" in str(result).lower()
 
 
+def test_an_edited_rule_file_counts_from_the_next_call(examples, tmp_path):
+    rules = tmp_path / "team.yaml"
+    for advice in ["Ask first.", "Ask later.", "Ask first."]:
+        rules.write_text(f"rules: {{bank-conflicts: {{advice: {advice}}}}}")
+        assert advice in str(stallscope.analyze(examples / "nvidia/transpose.before.csv", rules=rules))
+
+
 def test_jupyter_gets_the_page_in_a_frame(acme, acme_folder):
     result = stallscope.analyze(acme("run", '"</iframe><b>",10,1\n'), plugin_path=acme_folder)
     frame = result._repr_html_()

@@ -1,9 +1,11 @@
 #include "data/stored_table.hpp"
 #include "support/support.hpp"
 
+#include <stallscope/internal/column_index.hpp>
 #include <stallscope/launch_rows.hpp>
 #include <stallscope/typed.hpp>
 
+#include <numeric>
 #include <random>
 
 using namespace stallscope;
@@ -25,6 +27,34 @@ BOOST_AUTO_TEST_CASE(given_cells_are_not_copied_until_they_change) {
     BOOST_TEST(alive.expired());
     BOOST_TEST(table.view()["kernel"].text(0) == "b");
     BOOST_TEST(table.view()["duration_ns"].number(0) == 2.5);
+}
+
+BOOST_AUTO_TEST_CASE(a_column_keeps_its_cells_from_the_heap_to_pages_of_its_own) {
+    host::StoredTable table("t");
+    std::vector<double> all;
+    for (std::size_t count = 1; all.size() < 300'000; count *= 3) {
+        Rows rows("t", {{"x"}});
+        std::vector<double>& cells = rows[0].cells<double>();
+        cells.resize(count);
+        std::iota(cells.begin(), cells.end(), static_cast<double>(all.size()));
+        all.insert(all.end(), cells.begin(), cells.end());
+        table.append(rows.view());
+        BOOST_REQUIRE(std::ranges::equal(table.view()["x"].cells<double>(), all));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_index_finds_the_columns_that_a_search_finds) {
+    Rows rows("t");
+    for (int number = 0; number < 2000; number += 2) { // many share their length and their middle letter
+        rows.column({"metric_" + std::to_string(number) + ".sum"});
+    }
+    const Table table = rows.view();
+    const ColumnIndex index(table);
+    for (int number = 0; number < 2000; ++number) {
+        const std::string name = "metric_" + std::to_string(number) + ".sum";
+        BOOST_REQUIRE(number % 2 == 0 ? index[name].name() == name : !index[name]);
+    }
+    BOOST_TEST(!index[""]);
 }
 
 BOOST_AUTO_TEST_CASE(a_launchs_rows_are_those_that_a_search_finds) {

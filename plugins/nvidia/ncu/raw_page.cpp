@@ -23,7 +23,8 @@ public:
             const Heading heading(header[column]);
             const auto [parsed, is_new] = parsed_units.try_emplace(heading.unit.empty() ? units[column] : heading.unit);
             const Unit& unit = is_new ? parsed->second = printed_unit(parsed->first) : parsed->second;
-            const std::string name = has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
+            const std::string name =
+                has_labels ? file.names.metric(heading.name, unit.base) : in_own_case(heading.name);
             if (launch_.includes(column) || name.find('_') == std::string::npos ||
                 name.find(' ') != std::string::npos || is_category(name)) {
                 continue;
@@ -64,7 +65,8 @@ public:
             } else if (tells_of_failure(metric.name, cell)) {
                 launch.failed = true;
             } else if (parsed.damage.empty() && is_damaged(cell, metric.name, metric.has_unit)) {
-                parsed.damage = std::string(metric.name) + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
+                parsed.damage =
+                    std::string(metric.name) + ", because \"" + std::string(cell.substr(0, 40)) + "\" is no number";
             }
         }
         launch.opcodes = file_->numbers.named_instances(row[opcodes_]);
