@@ -8,6 +8,9 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND 
   target_link_libraries(common_headers PRIVATE stallscope::sdk fmt::fmt)
   set_target_properties(common_headers PROPERTIES UNITY_BUILD OFF
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # CMake has only just written the header. Unless the cache takes it, no other checkout shares any object.
+  string(REPLACE time_macros time_macros,include_file_mtime,include_file_ctime launcher "${CMAKE_CXX_COMPILER_LAUNCHER}")
+  set_property(TARGET common_headers PROPERTY CXX_COMPILER_LAUNCHER ${launcher})
   target_precompile_headers(common_headers PRIVATE
     <stallscope/display.hpp> <stallscope/expression.hpp> <stallscope/folder.hpp> <stallscope/input.hpp>
     <stallscope/numbers.hpp> <stallscope/plugin.hpp> <fmt/core.h> <deque> <map> <mutex> <numeric> <set>)
