@@ -27,6 +27,8 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${STALLSCO
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # In a unity build GCC takes each source file for a header, which may not use its anonymous namespace in a class.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+# Clang 19 reports what libstdc++ 12 itself uses in `std::stable_sort`.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 # The build types Sanitize and Races need clang. The first also serves for fuzzing.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitize)

@@ -8,8 +8,6 @@ namespace {
 
 using Type = Operand::Type;
 
-constexpr unsigned hopper = 90;
-constexpr unsigned blackwell = 100;
 
 class Decoder {
 public:

@@ -10,6 +10,10 @@
 
 namespace stallscope::sass {
 
+/// The first of each generation, as in sm_90.
+constexpr unsigned hopper = 90;
+constexpr unsigned blackwell = 100;
+
 inline constexpr std::size_t instruction_bytes = 16;
 
 /// The four register files, numbered as one.

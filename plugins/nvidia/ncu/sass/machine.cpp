@@ -57,7 +57,6 @@ Value Machine::parameter(std::uint64_t offset) const {
 }
 
 Value Machine::constant(unsigned bank, std::uint64_t offset) const {
-    constexpr unsigned blackwell = 100;
     constexpr unsigned addresses_of_variables = 4;
     const bool is_blackwell = kernel_.arch >= blackwell;
     if (bank == addresses_of_variables) {
