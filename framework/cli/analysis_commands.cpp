@@ -125,8 +125,10 @@ int check_command(const Words& words, Registry& /*registry*/) {
     for (const std::string& path : std::span(line.positionals).subspan(1)) {
         request.pipeline = path;
         const std::vector<Diagnostic> remarks = engine_of(line).check(request);
-        print_diagnostics(remarks, line.has("--quiet"));
         if (!line.has("--quiet")) {
+            for (const Diagnostic& remark : remarks) {
+                print_message(name_of(remark.severity), remark.place, remark.message);
+            }
             print(printable(path) + (remarks.empty() ? ": ok\n" : ": ok, but see above\n"));
         }
     }

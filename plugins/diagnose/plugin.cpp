@@ -36,7 +36,7 @@ std::shared_ptr<const RuleBook> load_rules(const Context& context) {
 
 /// A bundled rule may well lack its counters. For a user's own, a typing mistake is as likely.
 void warn_of_unknown_names(Context& context, const RuleBook& book, Facts& facts) {
-    if (book.users_formulas().empty()) {
+    if (context.option("rules").size() == 0) {
         return;
     }
     std::vector<std::string> told;
@@ -57,7 +57,7 @@ void warn_of_unknown_names(Context& context, const RuleBook& book, Facts& facts)
     }
     std::vector<std::string> at_hand = facts.known_names();
     std::ranges::move(facts.instructions().known_names(), std::back_inserter(at_hand));
-    warn_of_slips(context, book, at_hand, told);
+    warn_of_slips(context, book, std::move(at_hand), told);
 }
 
 /// For a gain that an analyzer priced by itself, and gave no range.

@@ -196,11 +196,6 @@ void RuleBook::load(const std::string& path, bool from_user) {
     read_key(terms_, file["terms"]);
     if (from_user) {
         read_key(user_terms_, file["terms"]);
-        for (const char* section : {"terms", "instruction_terms", "sums"}) {
-            for (const Node definition : checked_map(file[section])) {
-                users_definitions_.push_back(definition);
-            }
-        }
     }
     read_key(instruction_terms_, file["instruction_terms"]);
     read_key(sums_, file["sums"]);

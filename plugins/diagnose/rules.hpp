@@ -85,8 +85,6 @@ public:
     /// What the bundled files define or read. Empty if the user has no files.
     const std::set<std::string>& bundled_names() const { return bundled_names_; }
     const std::vector<const Formula*>& users_formulas() const { return users_formulas_; }
-    /// The user's terms and sums.
-    const std::vector<Node>& users_definitions() const { return users_definitions_; }
 
 private:
     std::vector<const Formula*> formulas() const;
@@ -105,7 +103,6 @@ private:
     std::vector<std::string> queues_;
     std::set<std::string> bundled_names_;
     std::vector<const Formula*> users_formulas_;
-    std::vector<Node> users_definitions_;
 };
 
 } // namespace stallscope::diagnose

@@ -8,8 +8,8 @@
 
 namespace stallscope::diagnose {
 
-/// `at_hand` are the names that the input brings. `told` are those that have had their warning.
-void warn_of_slips(Context& context, const RuleBook& book, const std::vector<std::string>& at_hand = {},
+/// `at_hand` are the figures that a rule can read of this input. `told` are those that have had their warning.
+void warn_of_slips(Context& context, const RuleBook& book, std::vector<std::string> at_hand = {},
                    const std::vector<std::string>& told = {});
 
 } // namespace stallscope::diagnose

@@ -114,6 +114,7 @@ rules:
     evidence: Waves sit in s_nop {waiting_dependency:%} of the time, until an earlier result is ready.
 
   instruction-fetch:
+    when: waiting_fetch >= fetch_threshold
     evidence: Waves are idle after taken branches {waiting_fetch:%} of the time.
     advice: Unroll short loops, and turn short branches into selects.
 

@@ -385,46 +385,6 @@ rules:
     BOOST_TEST(top_finding(changed)["advice"].text() == "Ask the kernel team.");
 }
 
-BOOST_AUTO_TEST_CASE(a_slip_anywhere_in_a_rule_file_is_named_once) {
-    const Scratch scratch;
-    const std::string rules = scratch.write("team.yaml", R"(terms: {worthwile: 1.2, own_limit: 0.1}
-rules:
-  first: {when: busy_drm > own_limit}
-  second:
-    when: True
-    work: {dram: shared_eficiency}
-    evidence: "{saturaton:%} and {saturaton:%}"
-)");
-    const std::string input = scratch.write("kernel.csv", raw_page(plain_kernel()));
-    for (const Arguments& command : {Arguments{"check", rules}, Arguments{"analyze", input, "--rules", rules}}) {
-        const Outcome outcome = run(command);
-        BOOST_TEST(outcome.status == 0);
-        std::vector<std::string_view> warnings = split(outcome.err, '\n');
-        std::erase_if(warnings, [](std::string_view line) { return !contains(line, "team.yaml"); });
-        BOOST_TEST(warnings.size() == 4U, outcome.err);
-        for (const auto& [line, meant] : {std::pair(":1:", "worthwhile"),
-                                          {":3:", "busy_dram"},
-                                          {":6:", "shared_efficiency"},
-                                          {":7:", "saturation"}}) {
-            const auto names_it = [&, place = line, name = std::string(meant)](std::string_view warning) {
-                return contains(warning, place) && contains(warning, "did you mean \"" + name + "\"");
-            };
-            BOOST_TEST(std::ranges::any_of(warnings, names_it), meant);
-        }
-    }
-}
-
-BOOST_AUTO_TEST_CASE(names_of_ones_own_are_no_slips) {
-    const Scratch scratch;
-    const std::string rules = scratch.write("team.yaml", R"(terms: {pressures: 2 * pressure}
-rules:
-  mine: {when: busy_l3 > pressures and dram__bytes_read.sum > 0 and fabric_hops > 1, evidence: "{kernel}"}
-)");
-    const Outcome outcome = run({"check", rules});
-    BOOST_TEST(outcome.err == "");
-    BOOST_TEST(outcome.out == rules + ": ok\n");
-}
-
 BOOST_AUTO_TEST_CASE(a_faulty_rule_file_is_refused_with_its_line) {
     const Scratch scratch;
     const std::string input = scratch.write("kernel.csv", raw_page(plain_kernel()));

@@ -8,7 +8,6 @@ namespace {
 
 using Type = Operand::Type;
 
-
 class Decoder {
 public:
     Decoder(Instruction& instruction, unsigned arch)
