@@ -9,6 +9,7 @@
 #include <cstring>
 #include <deque>
 #include <memory>
+#include <sys/mman.h>
 #include <utility>
 #include <vector>
 
@@ -130,8 +131,17 @@ std::int64_t mark_nulls(std::span<const Cell> cells, ArrayOwner& owner, const Is
     return nulls;
 }
 
+/// Faulting small pages in one by one would take longer than filling them.
+void prefer_large_pages(void* start, std::size_t bytes) {
+    constexpr std::size_t large_page = std::size_t{2} << 20U;
+    if (std::align(large_page, large_page, start, bytes) != nullptr) {
+        ::madvise(start, bytes - (bytes % large_page), MADV_HUGEPAGE);
+    }
+}
+
 char* add_values(ArrayOwner& owner, std::size_t bytes) {
     owner.values = std::make_unique_for_overwrite<char[]>(bytes); // NOLINT(modernize-avoid-c-arrays)
+    prefer_large_pages(owner.values.get(), bytes);
     owner.buffers.push_back(owner.values.get());
     return owner.values.get();
 }
@@ -149,6 +159,8 @@ ArrowArray texts_of(const Column& column, Rowspan rows) {
     const auto codes = column.cells<std::int32_t>().subspan(rows.first, rows.count);
     const std::int64_t nulls = mark_nulls(codes, *owner, [](std::int32_t code) { return code == absent_code; });
     std::vector<std::int32_t>& offsets = owner->offsets;
+    offsets.reserve(codes.size() + 1);
+    prefer_large_pages(offsets.data(), codes.size_bytes());
     offsets.resize(codes.size() + 1);
     for (std::size_t row = 0; row < codes.size(); ++row) {
         const std::size_t size = codes[row] != absent_code ? column.word(codes[row]).size() : 0;
