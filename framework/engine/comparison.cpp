@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 namespace stallscope::host {
 namespace {
 
@@ -85,7 +87,11 @@ Analysis compare_runs(Call& call, const Request& request, Comparison comparison)
         jobs.insert(jobs.end(), side.jobs.begin(), side.jobs.end());
     }
     if (sides.size() < 2 && (jobs.empty() || !jobs.front().failure)) {
-        throw InputError("trend takes two or more runs, oldest first, or a folder of them: stallscope trend RUN...");
+        std::error_code ignored;
+        const bool is_folder = !jobs.empty() && std::filesystem::is_directory(jobs.front().input.path, ignored);
+        throw InputError(fmt::format(
+            "trend takes two or more runs, oldest first, or a folder of them: stallscope trend RUN...{}",
+            is_folder ? " This folder reads as the parts of one run; if its files are runs, name each of them" : ""));
     }
     call.prepare(jobs, maker, plan);
 
