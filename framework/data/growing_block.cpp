@@ -44,6 +44,9 @@ void GrowingBlock::reserve(std::size_t bytes) {
     if (grown == nullptr) {
         throw std::bad_alloc();
     }
+    if (constexpr std::size_t several_large_pages = std::size_t{8} << 20U; capacity >= several_large_pages) {
+        ::madvise(grown, capacity, MADV_HUGEPAGE); // they fault in quicker, and only the last is partly unused
+    }
     data_ = grown;
     capacity_ = capacity;
 }

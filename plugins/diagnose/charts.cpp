@@ -35,12 +35,7 @@ std::vector<Arithmetic> kinds_of_arithmetic(const Table& quantities) {
     return kinds;
 }
 
-} // namespace
-
-void add_resources(Context& context, const Facts& facts) {
-    if (context.table("resources")) { // the profiler has names of its own for them
-        return;
-    }
+Rows resources_of(const Facts& facts) {
     Rows rows("resources", {{"launch", Type::int64},
                             {"resource", Type::text},
                             {"label", Type::text},
@@ -52,6 +47,11 @@ void add_resources(Context& context, const Facts& facts) {
         codes.emplace_back(rows[1].code_of(busy.resource.name), rows[2].code_of(label));
     }
     const Column launch = facts.quantities()["launch"];
+    const std::size_t most = launch.size() * codes.size();
+    rows[0].cells<std::int64_t>().reserve(most);
+    rows[1].cells<std::int32_t>().reserve(most);
+    rows[2].cells<std::int32_t>().reserve(most);
+    rows[3].cells<double>().reserve(most);
     for (std::size_t row = 0; row < launch.size(); ++row) {
         for (std::size_t at = 0; at < codes.size(); ++at) {
             if (const Column& share = facts.resources()[at].measured; share.has(row)) {
@@ -62,23 +62,10 @@ void add_resources(Context& context, const Facts& facts) {
             }
         }
     }
-    if (rows.size() == 0) {
-        return;
-    }
-    rows.describe("compare", Json::object().set("by", Json::list({"resource"})).set("values", Json::list({"busy"})));
-    context.append(rows);
-    context.show(View("bars", "resources", "resources", "Busy share of each resource")
-                     .per_launch()
-                     .headline()
-                     .set("order", 20)
-                     .set("label", "label")
-                     .list("values", {"busy"})
-                     .set("max", 1)
-                     .set("sort", "-busy")
-                     .set("limit", 5));
+    return rows;
 }
 
-void add_roofline(Context& context, const Table& quantities) {
+std::pair<Rows, Rows> roofline_of(const Table& quantities) {
     Rows points("roofline", {{"launch", Type::int64},
                              {"arithmetic", Type::text},
                              {"intensity", Type::real, "op/byte", "derived"},
@@ -114,11 +101,32 @@ void add_roofline(Context& context, const Table& quantities) {
             }
         }
     }
+    return {std::move(points), std::move(ceilings)};
+}
+
+void add_resources(Context& context, Rows rows) {
+    if (rows.size() == 0 || context.table("resources")) { // the profiler may have names of its own for them
+        return;
+    }
+    rows.describe("compare", Json::object().set("by", Json::list({"resource"})).set("values", Json::list({"busy"})));
+    context.append(std::move(rows));
+    context.show(View("bars", "resources", "resources", "Busy share of each resource")
+                     .per_launch()
+                     .headline()
+                     .set("order", 20)
+                     .set("label", "label")
+                     .list("values", {"busy"})
+                     .set("max", 1)
+                     .set("sort", "-busy")
+                     .set("limit", 5));
+}
+
+void add_roofline(Context& context, Rows points, Rows ceilings) {
     if (points.size() == 0) {
         return;
     }
-    context.append(points);
-    context.append(ceilings);
+    context.append(std::move(points));
+    context.append(std::move(ceilings));
     context.show(View("roofline", "roofline", "roofline", "Roofline")
                      .per_launch()
                      .set("order", 60)
@@ -126,6 +134,18 @@ void add_roofline(Context& context, const Table& quantities) {
                      .set("y", "rate")
                      .set("label", "arithmetic")
                      .set("ceilings", "ceilings"));
+}
+
+} // namespace
+
+Charts charts_of(const Facts& facts) {
+    auto [points, ceilings] = roofline_of(facts.quantities());
+    return {resources_of(facts), std::move(points), std::move(ceilings)};
+}
+
+void add_charts(Context& context, Charts charts) {
+    add_resources(context, std::move(charts.resources));
+    add_roofline(context, std::move(charts.roofline), std::move(charts.ceilings));
 }
 
 } // namespace stallscope::diagnose

@@ -5,10 +5,15 @@
 
 namespace stallscope::diagnose {
 
-/// Makes `resources`: how busy each resource is.
-void add_resources(Context& context, const Facts& facts);
+struct Charts {
+    Rows resources; ///< how busy each is
+    Rows roofline;  ///< from the quantities `flops_KIND` and `peak_flops_KIND`
+    Rows ceilings;
+};
 
-/// Makes `roofline` and `ceilings` from the quantities `flops_KIND` and `peak_flops_KIND`.
-void add_roofline(Context& context, const Table& quantities);
+/// Reads only the quantities and the resources, so another thread may apply the rules meanwhile.
+Charts charts_of(const Facts& facts);
+
+void add_charts(Context& context, Charts charts);
 
 } // namespace stallscope::diagnose

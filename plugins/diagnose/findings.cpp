@@ -174,7 +174,7 @@ void Findings::write(Context& context) {
             }
         }
     }
-    context.append(rows);
+    context.append(std::move(rows));
     context.show(View("findings", "findings", "findings", "Findings").per_launch().headline().set("order", 10));
     write_gains(context);
 }
@@ -188,7 +188,7 @@ void Findings::write_gains(Context& context) const {
         }
     }
     if (rows.size() != 0) {
-        context.append(rows);
+        context.append(std::move(rows));
     }
 }
 

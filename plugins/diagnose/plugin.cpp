@@ -96,13 +96,20 @@ public:
         const RuleBook& book = *loaded;
         Facts facts(context, book);
         Findings findings(book, context.option("explain").flag());
-        findings.add_verdicts(facts);
+        std::optional<Charts> charts;
+        constexpr std::size_t least_for_a_thread = 2000;
+        if (facts.quantities().rows() < least_for_a_thread) {
+            findings.add_verdicts(facts);
+        } else {
+            context.parallel_for(2, [&](std::size_t task) {
+                task == 0 ? findings.add_verdicts(facts) : static_cast<void>(charts = charts_of(facts));
+            });
+        }
         findings.add_suspects(context.table("suspects"), usual_uncertainty(facts));
         findings.add_lines(context.table("blame"));
         warn_of_unknown_names(context, book, facts);
         findings.write(context);
-        add_resources(context, facts);
-        add_roofline(context, facts.quantities());
+        add_charts(context, charts ? std::move(*charts) : charts_of(facts));
         add_listings(context, facts.instructions());
     }
 };
