@@ -1,26 +1,19 @@
 #include "quantities.hpp"
 
+#include <stallscope/internal/formulas.hpp>
 #include <stallscope/internal/made_once.hpp>
 #include <stallscope/suggest.hpp>
 
 namespace stallscope::topdown {
 namespace {
 
-Expression compile(const std::string& source, const Node& place) {
-    try {
-        return Expression(source);
-    } catch (const Error& error) {
-        place.fail(error.what());
-    }
-}
-
 /// Each is one expression, or a list of the spellings to try.
-std::vector<Expression> compile_all(const Node& definitions) {
-    std::vector<Expression> compiled;
+std::vector<Formula> compile_all(const Node& definitions) {
+    std::vector<Formula> compiled;
     for (const Node definition : definitions) {
         const std::vector<std::string> spellings = definition.strings();
-        compiled.push_back(
-            compile(spellings.size() == 1 ? spellings.front() : "COALESCE(" + join(spellings, ", ") + ")", definition));
+        compiled.emplace_back(definition,
+                              spellings.size() == 1 ? spellings.front() : "COALESCE(" + join(spellings, ", ") + ")");
     }
     return compiled;
 }
@@ -52,7 +45,7 @@ Quantities::Quantities(const Table& counters, const LaunchDevices& devices, cons
     : rows_(counters.rows()), devices_(devices), counters_(counters) {
     const auto compiled = made_once({definitions}, [&] { return compile_all(definitions); });
     for (std::size_t at = 0; at < definitions.size(); ++at) {
-        named_[std::string(definitions.at(at).key())] = value_of((*compiled)[at]);
+        named_[std::string(definitions.at(at).key())] = value_of((*compiled)[at].code);
     }
 }
 
@@ -60,7 +53,7 @@ Series Quantities::evaluate(const Node& formula) {
     if (const auto found = named_.find(formula.text()); found != named_.end()) {
         return found->second;
     }
-    const Expression code = compile(formula.string(), formula);
+    const Expression code = Formula(formula).code;
     for (const std::string& name : code.names()) {
         if (!name.starts_with('$') && !named_.contains(name)) {
             std::vector<std::string> known;
