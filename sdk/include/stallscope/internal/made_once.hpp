@@ -12,13 +12,14 @@ namespace stallscope {
 /// The host keeps each content of a file at one address, so an edited file is noticed.
 template <class Make> auto made_once(const std::vector<Node>& files, const Make& make) {
     using Made = std::shared_ptr<const std::invoke_result_t<Make>>;
-    using Key = std::vector<std::pair<const ss_node*, std::string>>;
+    using Key = std::vector<const ss_node*>;
     constexpr std::size_t most_kept = 16;
     static std::mutex mutex;
     static auto& kept = *new std::map<Key, Made>; // its expressions may not be released after the host has gone
     Key key;
+    key.reserve(files.size());
     for (const Node file : files) {
-        key.emplace_back(file.handle(), file.file());
+        key.push_back(file.handle());
     }
     const std::lock_guard lock(mutex);
     if (const auto found = kept.find(key); found != kept.end()) {
